@@ -4,9 +4,7 @@ project(cudadoctor VERSION 0.1.0 DESCRIPTION "Says whether CUDA code will build 
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerSettings)
-
-find_package(cJSON MODULE REQUIRED)
-find_package(CURL REQUIRED)
+include(Dependencies)
 
 if(WIN32)
     set(host_dir src/host/windows)
@@ -32,7 +30,7 @@ list(REMOVE_ITEM sources "${entry_point}")
 add_library(cudadoctor_core STATIC ${sources} rule_pages.c)
 target_include_directories(cudadoctor_core PUBLIC include)
 target_compile_definitions(cudadoctor_core PUBLIC CD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cudadoctor_core PUBLIC cJSON::cJSON CURL::libcurl ${host_libraries})
+target_link_libraries(cudadoctor_core PUBLIC cudadoctor_dependencies ${host_libraries})
 
 file(GLOB entry_point_present CONFIGURE_DEPENDS "${entry_point}")
 if(entry_point_present)

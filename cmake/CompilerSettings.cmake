@@ -23,6 +23,7 @@ endif()
 if(CD_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+    add_compile_definitions(CD_SANITIZE)
 endif()
 
 find_program(CD_CCACHE ccache)

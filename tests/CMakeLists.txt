@@ -13,6 +13,11 @@ target_compile_definitions(test_support ${scope} CD_SOURCE_DIR="${PROJECT_SOURCE
 target_link_libraries(test_support ${scope} cudadoctor_core cmocka::cmocka)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+if(WIN32)
+    list(FILTER unit_tests EXCLUDE REGEX "_posix_test[.]c$")
+else()
+    list(FILTER unit_tests EXCLUDE REGEX "_windows_test[.]c$")
+endif()
 foreach(source IN LISTS unit_tests)
     get_filename_component(name "${source}" NAME_WE)
     add_executable(${name} "${source}")

@@ -1,0 +1,40 @@
+# Defines cudadoctor_dependencies: cJSON and libcurl, either the system's or static ones.
+set(CD_STATIC_LIBRARIES "" CACHE PATH "A folder with one installed static library per subfolder, from scripts/build")
+
+if(CD_STATIC_LIBRARIES)
+    file(GLOB static_prefixes "${CD_STATIC_LIBRARIES}/*")
+    if(NOT static_prefixes)
+        message(FATAL_ERROR "${CD_STATIC_LIBRARIES} is empty. Run scripts/build, or use the default preset.")
+    endif()
+    list(PREPEND CMAKE_PREFIX_PATH ${static_prefixes})
+    if(CMAKE_CROSSCOMPILING)
+        list(PREPEND CMAKE_FIND_ROOT_PATH ${static_prefixes})
+    endif()
+    # curl's own CMake files would ask for the shared OpenSSL.
+    set(CURL_NO_CURL_CMAKE ON)
+endif()
+
+find_package(cJSON MODULE REQUIRED)
+find_package(CURL REQUIRED)
+add_library(cudadoctor_dependencies INTERFACE)
+target_link_libraries(cudadoctor_dependencies INTERFACE cJSON::cJSON CURL::libcurl)
+
+if(NOT CD_STATIC_LIBRARIES)
+    return()
+endif()
+
+if(WIN32)
+    set(curl_needs ws2_32 crypt32 secur32 bcrypt iphlpapi advapi32 -static)
+else()
+    # What OpenSSL's archives need differs between distributions. Only glibc's own libraries stay shared.
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(openssl REQUIRED openssl)
+    list(REMOVE_ITEM openssl_STATIC_LIBRARIES dl pthread m)
+    list(TRANSFORM openssl_STATIC_LIBRARIES PREPEND -l)
+    list(TRANSFORM openssl_STATIC_LIBRARY_DIRS PREPEND -L)
+    list(JOIN openssl_STATIC_LIBRARIES " " archives)
+    set(curl_needs ${openssl_STATIC_LIBRARY_DIRS} "-Wl,--push-state,-Bstatic ${archives} -Wl,--pop-state"
+        ${CMAKE_DL_LIBS} -pthread)
+endif()
+set_property(TARGET CURL::libcurl APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS CURL_STATICLIB)
+set_property(TARGET CURL::libcurl APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${curl_needs})

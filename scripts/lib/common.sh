@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Shared by the scripts. Sourcing it moves to the root of the checkout.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+cache=${XDG_CACHE_HOME:-${HOME:-$PWD/build}/.cache}/cudadoctor
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+say() {
+    printf 'cudadoctor: %s\n' "$*" >&2
+}
+
+die() {
+    say "$@"
+    exit 2
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) || die "this failed: $*"$'\n'"$output"
+}
+
+# Runs a command while no other script holds the lock of that name.
+with_lock() {
+    mkdir -p "$cache"
+    (
+        flock 9
+        "${@:2}" 9>&-
+    ) 9>"$cache/$1.lock"
+}
+
+# Installs those of the Debian packages that are missing.
+install_packages() {
+    command -v apt-get >/dev/null || die "the scripts need Debian or Ubuntu; docs/installing.md shows the plain CMake build"
+    local package installed missing=() as_root=()
+    installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null) || true
+    for package in "$@"; do
+        grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    say "installing with apt-get: ${missing[*]}"
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+        sudo true || die "sudo refused; as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600)
+    # One unreachable repository fails the update, but need not fail the install.
+    "${apt[@]}" update >/dev/null 2>&1 </dev/null || true
+    quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
