@@ -1,0 +1,306 @@
+/*
+ * A stand-in for Microsoft's cl.exe and link.exe, for tests under Wine.
+ *
+ * It takes its version and target from the folder that it lies in, as ...\14.44.35207\bin\Hostx64\x64.
+ * Sources go through the real GNU preprocessor with MSVC's macros and INCLUDE, so the checks in
+ * NVIDIA's headers and missing headers stop a build as they would on Windows. It compiles nothing:
+ * nvcc gets an empty program in place of the preprocessed text, and objects are placeholders.
+ */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+enum { MAX_ARGS = 512, MAX_TEXT = 32768 };
+
+typedef struct {
+    char *items[MAX_ARGS];
+    int count;
+} list;
+
+typedef struct {
+    int minor; /* the 44 of 19.44 */
+    const char *target, *output;
+    BOOL preprocess, compile_only, debug_database, conforming;
+    const char *database;
+    list cpp, sources, libraries, library_dirs;
+} job;
+
+static char *text(const char *format, ...)
+{
+    char buffer[MAX_TEXT];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(buffer, sizeof buffer, format, args);
+    va_end(args);
+    return _strdup(buffer);
+}
+
+static void add(list *to, const char *item)
+{
+    if (item && to->count < MAX_ARGS - 1)
+        to->items[to->count++] = _strdup(item);
+}
+
+static void add_variable(list *to, const char *name, const char *separators)
+{
+    char *value = getenv(name) ? _strdup(getenv(name)) : NULL;
+    for (char *part = value ? strtok(value, separators) : NULL; part; part = strtok(NULL, separators))
+        add(to, part);
+}
+
+static BOOL exists(const char *path)
+{
+    return GetFileAttributesA(path) != INVALID_FILE_ATTRIBUTES;
+}
+
+static BOOL has_suffix(const char *name, const char *suffix)
+{
+    return strlen(name) >= strlen(suffix) && !_stricmp(name + strlen(name) - strlen(suffix), suffix);
+}
+
+static void (*wine_function(const char *library, const char *name))(void)
+{
+    return (void (*)(void))GetProcAddress(GetModuleHandleA(library), name);
+}
+
+static char *unix_path(const char *path)
+{
+    wchar_t wide[MAX_TEXT];
+    MultiByteToWideChar(CP_ACP, 0, path, -1, wide, MAX_TEXT);
+    return ((char *(*)(const wchar_t *))wine_function("kernel32", "wine_get_unix_file_name"))(wide);
+}
+
+static void add_path(job *j, const char *option, const char *path)
+{
+    if (exists(path)) {
+        add(&j->cpp, option);
+        add(&j->cpp, unix_path(path));
+    }
+}
+
+/* Response files hold more arguments, quoted as on a command line. */
+static void add_argument(list *to, const char *argument)
+{
+    FILE *file = argument[0] == '@' ? fopen(argument + 1, "rb") : NULL;
+    if (!file) {
+        add(to, argument);
+        return;
+    }
+    char word[MAX_TEXT];
+    int length = 0, c;
+    BOOL quoted = FALSE;
+    do {
+        c = fgetc(file);
+        if (c == '"')
+            quoted = !quoted;
+        else if (c != EOF && (quoted || !strchr(" \t\r\n", c)))
+            word[length++] = (char)c;
+        else if (length) {
+            word[length] = 0;
+            add(to, word);
+            length = 0;
+        }
+    } while (c != EOF);
+    fclose(file);
+}
+
+static const char *value_of(const list *args, int *at, const char *option)
+{
+    const char *argument = args->items[*at] + 1;
+    if (strncmp(argument, option, strlen(option)) != 0)
+        return NULL;
+    return argument[strlen(option)] || *at + 1 == args->count ? argument + strlen(option) : args->items[++*at];
+}
+
+static void read_option(job *j, const list *args, int *at)
+{
+    const char *option = args->items[*at] + 1, *value;
+    if (!strcmp(option, "E") || !strcmp(option, "EP"))
+        j->preprocess = TRUE;
+    else if (!strcmp(option, "c"))
+        j->compile_only = TRUE;
+    else if (!strcmp(option, "Zi") || !strcmp(option, "ZI"))
+        j->debug_database = TRUE;
+    else if (!strcmp(option, "Zc:preprocessor"))
+        j->conforming = TRUE;
+    else if (!_strnicmp(option, "LIBPATH:", 8))
+        add(&j->library_dirs, option + 8);
+    else if (!_strnicmp(option, "OUT:", 4))
+        j->output = option + 4;
+    else if ((value = value_of(args, at, "Fo")) || (value = value_of(args, at, "Fe")))
+        j->output = value;
+    else if ((value = value_of(args, at, "Fd")))
+        j->database = value;
+    else if ((value = value_of(args, at, "FI")))
+        add(&j->cpp, text("-include%s", value));
+    else if ((value = value_of(args, at, "D")))
+        add(&j->cpp, text("-D%s", value));
+    else if ((value = value_of(args, at, "I")))
+        add_path(j, "-I", value);
+}
+
+static void read_arguments(job *j, const list *args)
+{
+    for (int at = 0; at < args->count; at++) {
+        const char *argument = args->items[at];
+        if (argument[0] == '-' || argument[0] == '/')
+            read_option(j, args, &at);
+        else if (has_suffix(argument, ".lib"))
+            add(&j->libraries, argument);
+        else if (!has_suffix(argument, ".obj"))
+            add(&j->sources, argument);
+    }
+}
+
+static void add_builtin_macros(job *j)
+{
+    add(&j->cpp, text("-D_MSC_VER=19%02d", j->minor));
+    add(&j->cpp, text("-D_MSC_FULL_VER=19%02d30000", j->minor));
+    add(&j->cpp, text("-D_MSVC_TRADITIONAL=%d", !j->conforming));
+    add(&j->cpp, "-D_MSVC_LANG=201703L");
+    add(&j->cpp, "-D_WIN32");
+    if (!_stricmp(j->target, "x86")) {
+        add(&j->cpp, "-D_M_IX86=600");
+        return;
+    }
+    add(&j->cpp, "-D_WIN64");
+    add(&j->cpp, _stricmp(j->target, "arm64") ? "-D_M_X64=100" : "-D_M_ARM64");
+    add(&j->cpp, _stricmp(j->target, "arm64") ? "-D_M_AMD64=100" : "-D_M_ARM64");
+}
+
+/* Says in MSVC's words what the GNU preprocessor objected to first. */
+static void report_error(const char *source, const char *messages)
+{
+    char line[MAX_TEXT], *found;
+    FILE *file = fopen(messages, "r");
+    while (file && fgets(line, sizeof line, file)) {
+        if ((found = strstr(line, "error: #error"))) {
+            fprintf(stderr, "%.*sfatal error C1189: #error: %s", (int)(found - line), line, found + 13);
+            break;
+        }
+        if ((found = strstr(line, "fatal error: "))) {
+            fprintf(stderr, "%s(1): fatal error C1083: Cannot open include file: '%s': No such file or directory\n",
+                    source, strtok(found + 13, ":"));
+            break;
+        }
+        if (strstr(line, "error"))
+            fputs(line, stderr);
+    }
+    if (file)
+        fclose(file);
+}
+
+static void print_file(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    for (int c; file && (c = fgetc(file)) != EOF;)
+        putchar(c);
+    if (file)
+        fclose(file);
+}
+
+static int preprocess(const job *j, const char *source)
+{
+    char *result = text("C:\\standin-%lu.i", GetCurrentProcessId()), *messages = text("%s.txt", result);
+    list command = {0};
+    const char *start[] = {
+        "/bin/sh", "-c",   "exec /usr/bin/cpp \"$@\" 2>\"$0\"", unix_path(messages), "-undef", "-nostdinc", "-w",
+        "-P",      "-xc++"};
+    for (size_t i = 0; i < sizeof start / sizeof *start; i++)
+        add(&command, start[i]);
+    for (int i = 0; i < j->cpp.count; i++)
+        add(&command, j->cpp.items[i]);
+    add(&command, unix_path(source));
+    add(&command, unix_path(result));
+
+    int failed = ((int (*)(char **, int))wine_function("ntdll", "__wine_unix_spawnvp"))(command.items, 1);
+    if (failed)
+        report_error(source, messages);
+    else if (j->preprocess && has_suffix(source, ".cu"))
+        printf("#line 1 \"standin.cu\"\nint main() { return 0; }\n");
+    else if (j->preprocess)
+        print_file(result);
+    DeleteFileA(result);
+    DeleteFileA(messages);
+    return failed ? 2 : 0;
+}
+
+static int write_placeholder(const char *path)
+{
+    FILE *file = fopen(path, "w");
+    return !file || fclose(file);
+}
+
+static int link_program(job *j)
+{
+    add_variable(&j->library_dirs, "LIB", ";");
+    add(&j->libraries, "libcmt.lib");
+    add(&j->libraries, "kernel32.lib");
+    add(&j->libraries, "libucrt.lib");
+    for (int i = 0; i < j->libraries.count; i++) {
+        BOOL found = exists(j->libraries.items[i]);
+        for (int k = 0; !found && k < j->library_dirs.count; k++)
+            found = exists(text("%s\\%s", j->library_dirs.items[k], j->libraries.items[i]));
+        if (!found) {
+            printf("LINK : fatal error LNK1181: cannot open input file '%s'\n", j->libraries.items[i]);
+            return 2;
+        }
+    }
+    return write_placeholder(j->output ? j->output : "a.exe");
+}
+
+static void identify(job *j)
+{
+    char started_as[MAX_TEXT], self[MAX_TEXT];
+    GetModuleFileNameA(NULL, started_as, sizeof started_as);
+    GetLongPathNameA(started_as, self, sizeof self);
+    *strrchr(self, '\\') = 0;
+    const char *toolset = strstr(self, "\\14."), *folder = strrchr(self, '\\') + 1;
+    j->minor = toolset ? atoi(toolset + 4) : 0;
+    j->target = !_stricmp(folder, "bin") ? "x86" : !_stricmp(folder, "arm64") ? "ARM64" : _strdup(folder);
+    if (has_suffix(folder, "amd64"))
+        j->target = "x64";
+}
+
+/* Tests read from this log which compiler nvcc started, and how. */
+static void log_call(void)
+{
+    char self[MAX_TEXT];
+    GetModuleFileNameA(NULL, self, sizeof self);
+    FILE *log = fopen("C:\\calls.log", "a");
+    if (log) {
+        fprintf(log, "%s | %s\n", self, GetCommandLineA());
+        fclose(log);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static job j;
+    static list args, includes;
+    log_call();
+    identify(&j);
+    if (argc == 1) {
+        fprintf(stderr, "Microsoft (R) C/C++ Optimizing Compiler Version 19.%02d.30000 for %s\n", j.minor, j.target);
+        return 0;
+    }
+    add_variable(&args, "CL", " ");
+    for (int i = 1; i < argc; i++)
+        add_argument(&args, argv[i]);
+    read_arguments(&j, &args);
+    add_builtin_macros(&j);
+    add_variable(&includes, "INCLUDE", ";");
+    for (int i = 0; i < includes.count; i++)
+        add_path(&j, "-I", includes.items[i]);
+
+    if (j.preprocess)
+        return j.sources.count ? preprocess(&j, j.sources.items[0]) : 2;
+    const char *database = j.database ? j.database : "vc140.pdb";
+    if (j.debug_database && j.sources.count && write_placeholder(database)) {
+        printf("%s : fatal error C1033: cannot open program database '%s'\n", j.sources.items[0], database);
+        return 2;
+    }
+    return j.compile_only ? write_placeholder(j.output ? j.output : "a.obj") : link_program(&j);
+}

@@ -1,0 +1,72 @@
+"""A private Wine prefix with a running server, and the stand-in programs, built from their sources."""
+
+import atexit
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+STANDINS = Path(__file__).resolve().parent.parent / "standins"
+COMPILER = "x86_64-w64-mingw32-gcc"
+LIMIT_SECONDS = 180
+
+
+class Prefix:
+    _shared = None
+
+    @classmethod
+    def shared(cls, tmp_path_factory):
+        """A new prefix takes seconds, so one serves all the tests of a process."""
+        for tool in ("wine", "wineserver", COMPILER, "cpp"):
+            if not shutil.which(tool):
+                pytest.skip(f"{tool} is not installed")
+        if not cls._shared:
+            cls._shared = cls(tmp_path_factory.mktemp("wine"))
+        return cls._shared
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.drive = folder / "prefix" / "drive_c"
+        self.env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "LANG": "C.UTF-8", "WINEDEBUG": "-all",
+                    "WINEPREFIX": str(folder / "prefix"), "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe="}
+        (folder / "prefix").mkdir()
+        atexit.register(self.close)
+        self._quietly("wineserver", "--persistent")
+        self._quietly("wine", "wineboot", "--init")
+        for source in STANDINS.glob("*.c"):
+            subprocess.run([COMPILER, "-Wall", "-Wextra", "-Werror", "-s", source, "-o", self.standin(source.stem)],
+                           check=True, timeout=LIMIT_SECONDS)
+
+    def _quietly(self, *command, check=True):
+        """Wine's services outlive the command, and would hold a pipe open."""
+        subprocess.run(command, env=self.env, check=check, timeout=LIMIT_SECONDS, stdin=subprocess.DEVNULL,
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def standin(self, name):
+        return self.folder / f"{name}.exe"
+
+    def import_registry(self, lines):
+        script = self.folder / "changes.reg"
+        script.write_text("\r\n".join(["Windows Registry Editor Version 5.00", *lines, ""]), encoding="utf-16")
+        self._quietly("wine", "reg", "import", windows_path(script))
+
+    def launch(self, command_line, env, folder, parent, stdin):
+        request, launcher = self.folder / "request", self.folder / "parents" / parent
+        block = [f"{name}={env[name]}" for name in sorted(env, key=str.upper)]
+        request.write_bytes("\0".join([folder, command_line, *block, "", ""]).encode("utf-16-le"))
+        if not launcher.exists():
+            launcher.parent.mkdir(exist_ok=True)
+            os.link(self.standin("launch"), launcher)
+        return subprocess.run(["wine", launcher, windows_path(request)], env=self.env, input=stdin, cwd=self.folder,
+                              capture_output=True, timeout=LIMIT_SECONDS)
+
+    def close(self):
+        self._quietly("wineserver", "--kill", check=False)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def windows_path(path):
+    """How a Windows program names a file of this system."""
+    return "Z:" + str(Path(path).resolve()).replace("/", "\\")
