@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(cudadoctor VERSION 0.1.0 DESCRIPTION "Says whether CUDA code will build here, and if not, what fixes it"
         LANGUAGES C)
 

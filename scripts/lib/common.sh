@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Shared by the scripts. Sourcing it moves to the root of the checkout.
 
 set -euo pipefail
@@ -6,6 +6,12 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 cache=${XDG_CACHE_HOME:-${HOME:-$PWD/build}/.cache}/cudadoctor
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+build_packages=(cmake ninja-build gcc libc6-dev)
+dev_packages=(libcjson-dev libcurl4-openssl-dev libcmocka-dev)
+release_packages=(dpkg-dev pkg-config libssl-dev libzstd-dev zlib1g-dev)
+windows_packages=(dpkg-dev gcc-mingw-w64-x86-64-win32)
+fuzz_packages=(clang libclang-rt-dev)
 
 say() {
     printf 'cudadoctor: %s\n' "$*" >&2
@@ -36,7 +42,7 @@ install_packages() {
     command -v apt-get >/dev/null || die "the scripts need Debian or Ubuntu; docs/installing.md shows the plain CMake build"
     local package installed missing=() as_root=()
     installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null) || true
-    for package in "$@"; do
+    for package in $(printf '%s\n' "$@" | sort -u); do
         grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
     done
     ((${#missing[@]})) || return 0

@@ -67,6 +67,14 @@ provide_linux_libraries() {
         -DCURL_DISABLE_OPENSSL_AUTO_LOAD_CONFIG=ON
 }
 
+# Selects conda-forge's GCC and static OpenSSL, which target RHEL 8's glibc.
+use_old_glibc() {
+    local root=$cache/toolchains/glibc-2.28
+    scripts/toolchains glibc-2.28
+    [[ -d $root ]] || die "the old-glibc build needs micromamba on PATH"
+    export CC=$root/bin/$HOSTTYPE-conda-linux-gnu-gcc OPENSSL_ROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/lib/pkgconfig
+}
+
 provide_windows_libraries() {
     local compiler=x86_64-w64-mingw32-gcc toolchain=-DCMAKE_TOOLCHAIN_FILE=$PWD/cmake/mingw-w64.cmake
     provide_library windows-cross $compiler cjson "$toolchain" "${cjson_options[@]}" \
