@@ -34,7 +34,7 @@ typedef struct cd_options_file {
     cd_strings arguments;
 } cd_options_file;
 
-typedef enum { CD_TRIAL_SKIPPED, CD_TRIAL_PASSED, CD_TRIAL_FAILED } cd_trial_status;
+typedef enum { CD_SKIPPED, CD_PASSED, CD_FAILED } cd_trial_status;
 extern const char *const cd_trial_status_names[];
 
 typedef struct cd_trial {
