@@ -35,12 +35,14 @@ typedef enum {
 
 /* A program that runs with no input, in the C locale. When it ends or breaks a limit, its whole process tree ends. */
 typedef struct cd_job {
-    cd_strings argv; /* argv[0] is an absolute path and is never searched for; a .bat or .cmd file works too */
-    const cd_env *env;
-    const char *folder;
-    int timeout_ms;
-    size_t output_limit;
+    cd_strings argv;     /* argv[0] is an absolute path and is never searched for; a .bat or .cmd file works too */
+    const cd_env *env;   /* NULL for this process's own */
+    const char *folder;  /* NULL for the current one */
+    int timeout_ms;      /* 0 for a minute */
+    size_t output_limit; /* 0 for 1 MiB */
+    bool writes_utf8;    /* as CMake does; other Windows programs write in the console's code page */
 
+    /* The rest is set by wait_for_job, or at once if the program cannot start. */
     cd_job_state state;
     int exit_code;
     const char *output;  /* standard output and error together, as UTF-8 text; never NULL once the job has ended */
@@ -106,6 +108,9 @@ struct cd_host {
     /* Any number of jobs may run; waiting for one also serves the others and enforces their limits. */
     void (*start_job)(cd_host *host, cd_arena *arena, cd_job *job);
     void (*wait_for_job)(cd_host *host, cd_job *job);
+    /* Ends all jobs, removes all scratch folders, and gives this process's streams and signals to the user's command,
+       with no limits. POSIX becomes the command; Windows waits for it. False if it could not be started. */
+    bool (*hand_over)(cd_host *host, const char *program, cd_strings argv, const cd_env *env, int *exit_code);
 
     /* False if not all of it could be written. */
     bool (*write)(cd_host *host, cd_stream stream, const char *data, size_t size);
