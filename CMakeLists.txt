@@ -3,6 +3,9 @@ project(cudadoctor VERSION 0.1.0 DESCRIPTION "Says whether CUDA code will build 
         LANGUAGES C)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
 include(CompilerSettings)
 include(Dependencies)
 

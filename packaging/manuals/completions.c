@@ -5,8 +5,8 @@
 static const char *value_kind(const cd_option *option)
 {
     static const char *const kinds[] = {
-        [CD_TAKES_NOTHING] = "flag",  [CD_TAKES_TEXT] = "text",       [CD_TAKES_FILE] = "file",
-        [CD_TAKES_FOLDER] = "folder", [CD_TAKES_CHOICE] = "choice",   [CD_TAKES_COMPONENTS] = "list",
+        [CD_TAKES_NOTHING] = "flag",  [CD_TAKES_TEXT] = "text",     [CD_TAKES_FILE] = "file",
+        [CD_TAKES_FOLDER] = "folder", [CD_TAKES_CHOICE] = "choice", [CD_TAKES_COMPONENTS] = "list",
         [CD_TAKES_RULE_IDS] = "list",
     };
     return kinds[option->takes];

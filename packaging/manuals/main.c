@@ -66,7 +66,8 @@ int main(void)
     int status = 0;
     for (size_t i = 0; i < CD_COUNT(formats); i++) {
         if (!generate(host, arena, formats[i])) {
-            cd_write_text(host, CD_STDERR, cd_format(arena, "%s: %s\n", formats[i]->file, host->last_error(host, arena)));
+            cd_write_text(host, CD_STDERR,
+                          cd_format(arena, "%s: %s\n", formats[i]->file, host->last_error(host, arena)));
             status = 1;
         }
     }

@@ -11,7 +11,6 @@ build_packages=(cmake ninja-build gcc libc6-dev)
 dev_packages=(libcjson-dev libcurl4-openssl-dev libcmocka-dev)
 release_packages=(dpkg-dev pkg-config libssl-dev libzstd-dev zlib1g-dev)
 windows_packages=(dpkg-dev gcc-mingw-w64-x86-64-win32)
-fuzz_packages=(clang libclang-rt-dev)
 
 say() {
     printf 'cudadoctor: %s\n' "$*" >&2
@@ -57,4 +56,11 @@ install_packages() {
     # One unreachable repository fails the update, but need not fail the install.
     "${apt[@]}" update >/dev/null 2>&1 </dev/null || true
     quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
+
+# Installs those of the packages that this release of the distribution has.
+install_if_offered() {
+    local offered
+    mapfile -t offered < <(apt-cache show --no-all-versions "$@" 2>/dev/null | sed -n 's/^Package: //p')
+    ((${#offered[@]} == 0)) || install_packages "${offered[@]}"
 }

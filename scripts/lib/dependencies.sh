@@ -53,8 +53,8 @@ build_library() {
 
 # Leaves package $3, built by compiler $2 with the options that follow, where preset $1 looks for it.
 provide_library() {
-    local preset=$1 compiler=$2 package=$3 key
-    key=$({ "$compiler" --version && echo "${*:4}" | sed "s|$PWD||"; } | sha256sum)
+    local preset=$1 compiler=$2 package=$3 options=${*:4} key
+    key=$({ "$compiler" --version && echo "${options/"$PWD"/}"; } | sha256sum)
     local prefix=$cache/libraries/$preset-$package-${key:0:12}
     [[ -d $prefix ]] || with_lock libraries build_library "$prefix" "${@:3}"
     mkdir -p "build/libraries/$preset"
