@@ -31,6 +31,9 @@ typedef struct cd_fix {
     const char *summary;
     cd_changes changes;
     CD_LIST(cd_step) steps;
+    /* The changes cure this shell by themselves, and the steps only make that last. Without this, the changes of a fix
+       that has steps are taken to depend on them, and `env` and `run` leave them alone. */
+    bool steps_are_optional;
 } cd_fix;
 
 #endif

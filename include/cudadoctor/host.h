@@ -116,6 +116,8 @@ struct cd_host {
     bool (*write)(cd_host *host, cd_stream stream, const char *data, size_t size);
     /* Whether the stream is a terminal that understands escape codes. */
     bool (*is_terminal)(cd_host *host, cd_stream stream);
+    /* The bytes to write to standard output for cmd to read this text; NULL if its code page lacks a character. */
+    const char *(*encode_for_cmd)(cd_host *host, cd_arena *arena, const char *text);
 
     /* Converts what fits into `out` and returns its length. Invalid input becomes U+FFFD. `*used` is how much of the
        input was consumed: an incomplete last character is left for the next call. */

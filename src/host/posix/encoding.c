@@ -2,7 +2,7 @@
 
 static const char replacement[] = {'\xEF', '\xBF', '\xBD'};
 
-static iconv_t converter_from(cd_system *system, cd_encoding from)
+static iconv_t converter_from(cd_real_host *system, cd_encoding from)
 {
     static const char *const names[] = {[CD_UTF8] = "UTF-8", [CD_UTF16_LE] = "UTF-16LE", [CD_UTF16_BE] = "UTF-16BE"};
     if (!system->converters[from]) {
@@ -12,7 +12,7 @@ static iconv_t converter_from(cd_system *system, cd_encoding from)
     return system->converters[from];
 }
 
-void cd_close_converters(cd_system *system)
+void cd_close_converters(cd_real_host *system)
 {
     for (size_t i = 0; i < CD_COUNT(system->converters); i++)
         if (system->converters[i])
@@ -40,7 +40,7 @@ static size_t replace_beyond_unicode(char *text, size_t size)
 static size_t to_utf8(cd_host *host, cd_encoding from, const char *in, size_t size, size_t *used, char *out,
                       size_t room)
 {
-    iconv_t converter = converter_from(cd_system_of(host), from);
+    iconv_t converter = converter_from(cd_real_host_of(host), from);
     *used = converter ? 0 : size;
     if (!converter) {
         cd_fail(host, "The C library has no converter for this encoding");

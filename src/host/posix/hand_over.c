@@ -4,7 +4,7 @@
 static bool hand_over(cd_host *host, const char *program, cd_strings argv, const cd_env *env, int *exit_code)
 {
     (void)exit_code;
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     cd_clean_up(system);
     char **variables = cd_environment_vector(system->arena, env);
     execve(program, cd_argument_vector(system->arena, argv), variables);

@@ -4,7 +4,7 @@
 
 bool cd_fail(cd_host *host, const char *reason)
 {
-    (void)snprintf(cd_system_of(host)->error, CD_ERROR_SIZE, "%s", reason);
+    (void)snprintf(cd_real_host_of(host)->error, CD_ERROR_SIZE, "%s", reason);
     return false;
 }
 
@@ -15,7 +15,7 @@ bool cd_fail_with_errno(cd_host *host)
 
 static const char *last_error(cd_host *host, cd_arena *arena)
 {
-    return cd_copy(arena, cd_system_of(host)->error);
+    return cd_copy(arena, cd_real_host_of(host)->error);
 }
 
 static const char *no_registry_value(cd_host *host, cd_arena *arena, const char *key, const char *name)
@@ -53,7 +53,7 @@ static void reserve_closed_streams(void)
 cd_host *cd_host_open(void)
 {
     cd_arena *arena = cd_arena_create();
-    cd_system *system = CD_NEW(arena, cd_system);
+    cd_real_host *system = CD_NEW(arena, cd_real_host);
     system->arena = arena;
     system->table = (cd_host){.os = CD_LINUX,
                               .last_error = last_error,
@@ -78,7 +78,7 @@ cd_host *cd_host_open(void)
 
 void cd_host_close(cd_host *host)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     cd_clean_up(system);
     cd_clean_up_on_interrupt(NULL);
     cd_close_converters(system);

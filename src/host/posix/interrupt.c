@@ -2,7 +2,7 @@
 #include "system.h"
 
 /* The program's only global: a signal handler takes no context. */
-static cd_system *volatile interrupted_system;
+static cd_real_host *volatile interrupted_system;
 
 sigset_t cd_hold_signals(void)
 {
@@ -18,7 +18,7 @@ void cd_release_signals(const sigset_t *before)
     sigprocmask(SIG_SETMASK, before, NULL);
 }
 
-void cd_clean_up(cd_system *system)
+void cd_clean_up(cd_real_host *system)
 {
     sigset_t before = cd_hold_signals();
     cd_end_all_jobs(system);
@@ -52,7 +52,7 @@ static void handle(int number, void (*handler)(int))
     sigaction(number, &action, NULL);
 }
 
-void cd_clean_up_on_interrupt(cd_system *system)
+void cd_clean_up_on_interrupt(cd_real_host *system)
 {
     interrupted_system = system;
     handle(SIGINT, clean_up_and_die);

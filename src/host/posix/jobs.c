@@ -25,7 +25,7 @@ static void close_pipe(int *end)
     *end = -1;
 }
 
-static bool fork_supervisor(cd_system *system, cd_arena *arena, const cd_job *job, cd_process *process)
+static bool fork_supervisor(cd_real_host *system, cd_arena *arena, const cd_job *job, cd_process *process)
 {
     cd_host *host = &system->table;
     cd_env env = job->env ? cd_env_copy(arena, job->env) : host->environment(host, arena);
@@ -58,7 +58,7 @@ static bool fork_supervisor(cd_system *system, cd_arena *arena, const cd_job *jo
 
 static void start_job(cd_host *host, cd_arena *arena, cd_job *job)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     cd_job_begin(job);
     if (!job->argv.count || !cd_path_is_absolute(CD_LINUX, job->argv.items[0])) {
         cd_job_fail_to_start(arena, job, "its path is not absolute");
@@ -137,7 +137,7 @@ static void serve(cd_process *process)
         ask_to_stop(process, CD_JOB_TIMED_OUT);
 }
 
-static void serve_until_ended(cd_system *system, const cd_process *awaited)
+static void serve_until_ended(cd_real_host *system, const cd_process *awaited)
 {
     size_t running = 0;
     for (const cd_process *process = system->processes; process; process = process->next)
@@ -165,7 +165,7 @@ static void wait_for_job(cd_host *host, cd_job *job)
     cd_process *process = job->system;
     if (job->state != CD_JOB_RUNNING || !process)
         return;
-    serve_until_ended(cd_system_of(host), process);
+    serve_until_ended(cd_real_host_of(host), process);
 
     cd_arena *arena = process->result_arena;
     cd_bytes output = {cd_buffer_text(&process->output), process->output.length, process->state == CD_JOB_FLOODED};
@@ -180,7 +180,7 @@ static void wait_for_job(cd_host *host, cd_job *job)
         cd_job_fail_to_start(arena, job, strerror(process->code));
 }
 
-void cd_end_all_jobs(cd_system *system)
+void cd_end_all_jobs(cd_real_host *system)
 {
     for (cd_process *process = system->processes; process; process = process->next)
         ask_to_stop(process, CD_JOB_TIMED_OUT);

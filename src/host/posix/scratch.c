@@ -46,7 +46,7 @@ static void remove_tree(int parent, const char *name, int depth)
     unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-void cd_remove_scratch_folders(cd_system *system)
+void cd_remove_scratch_folders(cd_real_host *system)
 {
     for (; system->scratch_folders; system->scratch_folders = system->scratch_folders->next)
         remove_tree(AT_FDCWD, system->scratch_folders->path, 0);
@@ -54,7 +54,7 @@ void cd_remove_scratch_folders(cd_system *system)
 
 static const char *make_scratch(cd_host *host, cd_arena *arena, const char *parent)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     if (cd_is_empty(parent)) {
         cd_fail(host, strerror(ENOENT));
         return NULL;

@@ -53,6 +53,12 @@ static bool is_terminal(cd_host *host, cd_stream stream)
     return isatty(descriptor_of(stream)) && !cd_equals(getenv("TERM"), "dumb");
 }
 
+static const char *encode_for_cmd(cd_host *host, cd_arena *arena, const char *text)
+{
+    (void)host, (void)arena;
+    return text;
+}
+
 static cd_input *open_input(cd_host *host, const char *path)
 {
     struct stat status;
@@ -68,7 +74,7 @@ static cd_input *open_input(cd_host *host, const char *path)
         cd_fail(host, strerror(EISDIR));
         return NULL;
     }
-    cd_input *input = CD_NEW(cd_system_of(host)->arena, cd_input);
+    cd_input *input = CD_NEW(cd_real_host_of(host)->arena, cd_input);
     *input = (cd_input){descriptor, path && is_known && S_ISFIFO(status.st_mode)};
     return input;
 }
@@ -101,6 +107,7 @@ void cd_install_streams(cd_host *host)
 {
     host->write = write_stream;
     host->is_terminal = is_terminal;
+    host->encode_for_cmd = encode_for_cmd;
     host->open_input = open_input;
     host->read_input = read_input;
     host->close_input = close_input;

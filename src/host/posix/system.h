@@ -39,18 +39,18 @@ typedef struct cd_scratch {
 } cd_scratch;
 
 /* The signal handler reads both lists, so they change only while signals are held. */
-typedef struct cd_system {
+typedef struct cd_real_host {
     cd_host table;
     cd_arena *arena;
     char error[CD_ERROR_SIZE];
     cd_process *processes;
     cd_scratch *scratch_folders;
     iconv_t converters[CD_UTF16_BE + 1];
-} cd_system;
+} cd_real_host;
 
-static inline cd_system *cd_system_of(cd_host *host)
+static inline cd_real_host *cd_real_host_of(cd_host *host)
 {
-    return (cd_system *)host;
+    return (cd_real_host *)host;
 }
 
 /* Both record why a call failed, and return false. */
@@ -68,7 +68,7 @@ void cd_install_encoding(cd_host *host);
 void cd_install_libraries(cd_host *host);
 
 bool cd_write_all(int descriptor, const char *data, size_t size);
-void cd_close_converters(cd_system *system);
+void cd_close_converters(cd_real_host *system);
 
 /* NULL-terminated, as exec takes them. */
 char **cd_argument_vector(cd_arena *arena, cd_strings arguments);
@@ -82,12 +82,12 @@ _Noreturn void cd_supervise(cd_arena *arena, const cd_job *job, const cd_env *en
 
 /* These four are safe in a signal handler. */
 int64_t cd_now_ms(void);
-void cd_end_all_jobs(cd_system *system);
-void cd_remove_scratch_folders(cd_system *system);
-void cd_clean_up(cd_system *system);
+void cd_end_all_jobs(cd_real_host *system);
+void cd_remove_scratch_folders(cd_real_host *system);
+void cd_clean_up(cd_real_host *system);
 
 /* NULL stops the cleaning. */
-void cd_clean_up_on_interrupt(cd_system *system);
+void cd_clean_up_on_interrupt(cd_real_host *system);
 sigset_t cd_hold_signals(void);
 void cd_release_signals(const sigset_t *before);
 

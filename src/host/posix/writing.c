@@ -127,7 +127,7 @@ static bool write_file(cd_host *host, const char *path, const char *data, size_t
     if (stream >= 0)
         return cd_write_all(stream, data, size) || cd_fail_with_errno(host);
 
-    cd_arena *arena = cd_system_of(host)->arena;
+    cd_arena *arena = cd_real_host_of(host)->arena;
     const char *target = end_of_links(host, arena, path);
     if (!target || (exists && !S_ISREG(old.st_mode)))
         return append_file(host, path, data, size);

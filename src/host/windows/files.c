@@ -14,7 +14,7 @@ typedef struct reparse_point {
 
 static const wchar_t *wide_path(cd_host *host, const char *path)
 {
-    return cd_wide_path(cd_system_of(host)->arena, path);
+    return cd_wide_path(cd_real_host_of(host)->arena, path);
 }
 
 HANDLE cd_open_path(cd_host *host, const char *path, DWORD access, DWORD disposition, DWORD flags)
@@ -211,7 +211,7 @@ static cd_answer can_write_in(cd_host *host, const char *folder)
 static int64_t free_bytes(cd_host *host, const char *folder)
 {
     ULARGE_INTEGER available;
-    const char *with_separator = cd_path_join(cd_system_of(host)->arena, CD_WINDOWS, folder, "");
+    const char *with_separator = cd_path_join(cd_real_host_of(host)->arena, CD_WINDOWS, folder, "");
     if (GetDiskFreeSpaceExW(wide_path(host, with_separator), &available, NULL, NULL))
         return available.QuadPart > INT64_MAX ? INT64_MAX : (int64_t)available.QuadPart;
     cd_fail_with_last_error(host);

@@ -27,7 +27,7 @@ static DWORD wait_for_command(const PROCESS_INFORMATION *command)
 
 static bool hand_over(cd_host *host, const char *program, cd_strings argv, const cd_env *env, int *exit_code)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     cd_clean_up(system);
     cd_env passed = cd_env_copy(system->arena, env);
     cd_launch launch = {0};

@@ -4,7 +4,7 @@
 
 bool cd_fail(cd_host *host, const char *reason)
 {
-    (void)snprintf(cd_system_of(host)->error, CD_ERROR_SIZE, "%s", reason);
+    (void)snprintf(cd_real_host_of(host)->error, CD_ERROR_SIZE, "%s", reason);
     return false;
 }
 
@@ -15,7 +15,7 @@ bool cd_fail_with_code(cd_host *host, DWORD code)
     DWORD length = FormatMessageW(flags, NULL, code, 0, message, (DWORD)CD_COUNT(message), NULL);
     while (length && wcschr(L". \r\n", message[length - 1]))
         message[--length] = L'\0';
-    char *error = cd_system_of(host)->error;
+    char *error = cd_real_host_of(host)->error;
     if (!length || !WideCharToMultiByte(CP_UTF8, 0, message, -1, error, CD_ERROR_SIZE, NULL, NULL))
         (void)snprintf(error, CD_ERROR_SIZE, "Windows error %d", (int)code);
     return false;
@@ -28,13 +28,13 @@ bool cd_fail_with_last_error(cd_host *host)
 
 static const char *last_error(cd_host *host, cd_arena *arena)
 {
-    return cd_copy(arena, cd_system_of(host)->error);
+    return cd_copy(arena, cd_real_host_of(host)->error);
 }
 
 cd_host *cd_host_open(void)
 {
     cd_arena *arena = cd_arena_create();
-    cd_system *system = CD_NEW(arena, cd_system);
+    cd_real_host *system = CD_NEW(arena, cd_real_host);
     system->arena = arena;
     system->table = (cd_host){.os = CD_WINDOWS, .last_error = last_error};
     InitializeCriticalSection(&system->lock);
@@ -58,7 +58,7 @@ cd_host *cd_host_open(void)
 
 void cd_host_close(cd_host *host)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     cd_clean_up(system);
     cd_clean_up_on_interrupt(NULL);
     cd_release_all_jobs(system);

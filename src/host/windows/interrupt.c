@@ -4,7 +4,7 @@
 /* The program's only global: a console handler takes no context. Whichever thread takes it out owns it. */
 static void *volatile interrupted_system;
 
-void cd_clean_up(cd_system *system)
+void cd_clean_up(cd_real_host *system)
 {
     EnterCriticalSection(&system->lock);
     cd_end_all_jobs(system);
@@ -15,7 +15,7 @@ void cd_clean_up(cd_system *system)
 
 static BOOL WINAPI clean_up_and_exit(DWORD event)
 {
-    cd_system *system = InterlockedExchangePointer(&interrupted_system, NULL);
+    cd_real_host *system = InterlockedExchangePointer(&interrupted_system, NULL);
     if (!system)
         return TRUE;
     /* The user's command shares the console and gets the key too. What happens then is its decision. */
@@ -29,7 +29,7 @@ static BOOL WINAPI clean_up_and_exit(DWORD event)
     ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
-void cd_clean_up_on_interrupt(cd_system *system)
+void cd_clean_up_on_interrupt(cd_real_host *system)
 {
     if (system)
         (void)InterlockedExchangePointer(&interrupted_system, system);

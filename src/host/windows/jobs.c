@@ -120,7 +120,7 @@ static bool create_process(cd_host *host, cd_arena *arena, const cd_job *job, co
     return process->process != NULL;
 }
 
-static void release(cd_system *system, cd_process *process)
+static void release(cd_real_host *system, cd_process *process)
 {
     EnterCriticalSection(&system->lock);
     close_handle(&process->watcher);
@@ -133,7 +133,7 @@ static void release(cd_system *system, cd_process *process)
     process->output_arena = NULL;
 }
 
-static bool start_watched(cd_system *system, cd_arena *arena, const cd_job *job, cd_process *process)
+static bool start_watched(cd_real_host *system, cd_arena *arena, const cd_job *job, cd_process *process)
 {
     cd_host *host = &system->table;
     cd_env env = job->env ? cd_env_copy(arena, job->env) : host->environment(host, arena);
@@ -157,7 +157,7 @@ static bool start_watched(cd_system *system, cd_arena *arena, const cd_job *job,
 
 static void start_job(cd_host *host, cd_arena *arena, cd_job *job)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     cd_job_begin(job);
     if (!job->argv.count || !cd_path_is_absolute(CD_WINDOWS, job->argv.items[0])) {
         cd_job_fail_to_start(arena, job, "its path is not absolute");
@@ -197,17 +197,17 @@ static void wait_for_job(cd_host *host, cd_job *job)
     cd_job_end(arena, job, job->problem ? CD_JOB_CRASHED : process->state);
     if (job->state == CD_JOB_EXITED)
         job->exit_code = (int)process->exit_code;
-    release(cd_system_of(host), process);
+    release(cd_real_host_of(host), process);
 }
 
-void cd_end_all_jobs(cd_system *system)
+void cd_end_all_jobs(cd_real_host *system)
 {
     for (const cd_process *process = system->processes; process; process = process->next)
         if (process->process)
             end_process_tree(process);
 }
 
-void cd_release_all_jobs(cd_system *system)
+void cd_release_all_jobs(cd_real_host *system)
 {
     for (cd_process *process = system->processes; process; process = process->next) {
         if (process->watcher)

@@ -7,7 +7,7 @@ typedef void (*any_function)(void);
 
 static void *load_library(cd_host *host, const char *name)
 {
-    HMODULE library = LoadLibraryExW(cd_widen(cd_system_of(host)->arena, name), NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    HMODULE library = LoadLibraryExW(cd_widen(cd_real_host_of(host)->arena, name), NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
     if (!library)
         cd_fail_with_last_error(host);
     return library;
@@ -28,7 +28,7 @@ static const char *library_path(cd_host *host, cd_arena *arena, void *library)
 
 static cd_version file_version(cd_host *host, const char *path)
 {
-    cd_arena *arena = cd_system_of(host)->arena;
+    cd_arena *arena = cd_real_host_of(host)->arena;
     const wchar_t *wide = cd_wide_path(arena, path);
     DWORD size = cd_is_device(host, path) ? 0 : GetFileVersionInfoSizeW(wide, NULL);
     void *resource = cd_alloc(arena, size);

@@ -24,7 +24,7 @@ static bool remove_tree(cd_arena *arena, const char *path, int depth)
     return RemoveDirectoryW(wide) != 0;
 }
 
-void cd_remove_scratch_folders(cd_system *system)
+void cd_remove_scratch_folders(cd_real_host *system)
 {
     cd_arena *arena = cd_arena_create();
     /* A virus scanner often holds a new program for a moment. */
@@ -53,7 +53,7 @@ static const char *create_unique_folder(cd_host *host, cd_arena *arena, const ch
 
 static const char *make_scratch(cd_host *host, cd_arena *arena, const char *parent)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     if (cd_is_empty(parent)) {
         cd_fail_with_code(host, ERROR_PATH_NOT_FOUND);
         return NULL;

@@ -41,7 +41,7 @@ static bool write_stream(cd_host *host, cd_stream stream, const char *data, size
     DWORD mode = 0;
     if (!GetConsoleMode(handle, &mode))
         return cd_write_all(handle, data, size) || cd_fail_with_last_error(host);
-    cd_arena *arena = cd_system_of(host)->arena;
+    cd_arena *arena = cd_real_host_of(host)->arena;
     return write_console(handle, cd_widen(arena, cd_copy_part(arena, data, size))) || cd_fail_with_last_error(host);
 }
 
@@ -53,11 +53,26 @@ static bool is_terminal(cd_host *host, cd_stream stream)
     if (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING)
         return true;
     bool enabled = SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
-    cd_system_of(host)->console_mode_changed[stream] = enabled;
+    cd_real_host_of(host)->console_mode_changed[stream] = enabled;
     return enabled;
 }
 
-static void restore_mode(cd_system *system, cd_stream stream)
+static const char *encode_for_cmd(cd_host *host, cd_arena *arena, const char *text)
+{
+    (void)host;
+    DWORD mode = 0;
+    UINT code_page = GetConsoleOutputCP() ? GetConsoleOutputCP() : GetOEMCP();
+    if (code_page == CP_UTF8 || GetConsoleMode(handle_of(CD_STDOUT), &mode))
+        return text;
+    const wchar_t *wide = cd_widen(arena, text);
+    size_t room = 2 * strlen(text) + 1;
+    char *encoded = cd_alloc(arena, room);
+    BOOL lacks_one = FALSE;
+    int size = WideCharToMultiByte(code_page, WC_NO_BEST_FIT_CHARS, wide, -1, encoded, (int)room, NULL, &lacks_one);
+    return size && !lacks_one ? encoded : NULL;
+}
+
+static void restore_mode(cd_real_host *system, cd_stream stream)
 {
     DWORD mode = 0;
     if (system->console_mode_changed[stream] && GetConsoleMode(handle_of(stream), &mode))
@@ -65,7 +80,7 @@ static void restore_mode(cd_system *system, cd_stream stream)
     system->console_mode_changed[stream] = false;
 }
 
-void cd_restore_console(cd_system *system)
+void cd_restore_console(cd_real_host *system)
 {
     restore_mode(system, CD_STDOUT);
     restore_mode(system, CD_STDERR);
@@ -76,7 +91,7 @@ static cd_input *open_input(cd_host *host, const char *path)
     HANDLE handle = path ? cd_open_to_read(host, path) : GetStdHandle(STD_INPUT_HANDLE);
     if (path && !handle)
         return NULL;
-    cd_input *input = CD_NEW(cd_system_of(host)->arena, cd_input);
+    cd_input *input = CD_NEW(cd_real_host_of(host)->arena, cd_input);
     *input = (cd_input){handle, path != NULL};
     return input;
 }
@@ -105,6 +120,7 @@ void cd_install_streams(cd_host *host)
 {
     host->write = write_stream;
     host->is_terminal = is_terminal;
+    host->encode_for_cmd = encode_for_cmd;
     host->open_input = open_input;
     host->read_input = read_input;
     host->close_input = close_input;

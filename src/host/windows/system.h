@@ -36,7 +36,7 @@ typedef struct cd_scratch {
 } cd_scratch;
 
 /* Ctrl-C arrives on another thread, which reads both lists, so they change only under the lock. */
-typedef struct cd_system {
+typedef struct cd_real_host {
     cd_host table;
     cd_arena *arena;
     char error[CD_ERROR_SIZE];
@@ -46,11 +46,11 @@ typedef struct cd_system {
     volatile LONG has_handed_over;
     UINT inherited_error_mode;
     bool console_mode_changed[CD_STDERR + 1];
-} cd_system;
+} cd_real_host;
 
-static inline cd_system *cd_system_of(cd_host *host)
+static inline cd_real_host *cd_real_host_of(cd_host *host)
 {
-    return (cd_system *)host;
+    return (cd_real_host *)host;
 }
 
 /* How much to read or write in one call. */
@@ -91,7 +91,7 @@ bool cd_is_batch_file(const char *path);
 /* Returns an error code, and may be called from any thread. */
 DWORD cd_list_names(cd_arena *arena, const char *folder, cd_strings *names);
 bool cd_write_all(HANDLE file, const char *data, size_t size);
-void cd_restore_console(cd_system *system);
+void cd_restore_console(cd_real_host *system);
 const char *cd_module_path(cd_host *host, cd_arena *arena, HMODULE module);
 
 /* What CreateProcessW takes. */
@@ -110,11 +110,11 @@ bool cd_fail_to_launch(cd_host *host);
 
 /* A job object whose processes end when its last handle closes, as it does if this process is killed. */
 HANDLE cd_create_process_tree(DWORD more_limits);
-void cd_end_all_jobs(cd_system *system);
-void cd_release_all_jobs(cd_system *system);
-void cd_remove_scratch_folders(cd_system *system);
-void cd_clean_up(cd_system *system);
+void cd_end_all_jobs(cd_real_host *system);
+void cd_release_all_jobs(cd_real_host *system);
+void cd_remove_scratch_folders(cd_real_host *system);
+void cd_clean_up(cd_real_host *system);
 /* NULL stops the cleaning. */
-void cd_clean_up_on_interrupt(cd_system *system);
+void cd_clean_up_on_interrupt(cd_real_host *system);
 
 #endif

@@ -80,7 +80,7 @@ static const char *end_of_links(cd_host *host, cd_arena *arena, const char *path
 
 static bool write_file(cd_host *host, const char *path, const char *data, size_t size)
 {
-    cd_system *system = cd_system_of(host);
+    cd_real_host *system = cd_real_host_of(host);
     cd_file_kind kind = host->file_kind(host, path);
     if (kind == CD_KIND_SPECIAL)
         return append_file(host, path, data, size);
@@ -94,7 +94,7 @@ static bool write_file(cd_host *host, const char *path, const char *data, size_t
 
 static bool make_folder(cd_host *host, const char *path)
 {
-    if (CreateDirectoryW(cd_wide_path(cd_system_of(host)->arena, path), NULL))
+    if (CreateDirectoryW(cd_wide_path(cd_real_host_of(host)->arena, path), NULL))
         return true;
     DWORD error = GetLastError();
     return host->file_kind(host, path) == CD_KIND_FOLDER || cd_fail_with_code(host, error);
