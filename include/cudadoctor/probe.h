@@ -21,6 +21,8 @@ typedef struct cd_survey {
     cd_strings path;     /* the folders of PATH */
     const char *scratch; /* NULL if the temporary folder is unusable */
     cd_strings allowed;
+    cd_strings hung;
+    cd_strings asked_compilers;
     CD_LIST(cd_query) queries;
     size_t queries_done;
     bool progress;
@@ -32,9 +34,11 @@ cd_place *cd_note_place(cd_survey *survey, const char *path);
 cd_strings cd_note_program(cd_survey *survey, cd_strings folders, const char *name);
 /* The same for PATH, and they may be started. */
 cd_strings cd_note_on_path(cd_survey *survey, const char *name);
-/* Record which of the known components' files, and of the libraries on the command line, the folder holds. */
+/* Record which of the known components' files the folder holds. */
 void cd_note_headers(cd_survey *survey, const char *folder);
 void cd_note_libraries(cd_survey *survey, const char *folder);
+/* After cd_note_libraries: the same for one more library, as -l names it. */
+void cd_note_library(cd_survey *survey, const char *folder, const char *library);
 
 /* These three record nothing. */
 bool cd_is_file(const cd_survey *survey, const char *path);
@@ -45,20 +49,40 @@ cd_strings cd_glob(const cd_survey *survey, const char *folder, const char *patt
 /* Only a program that the user's PATH, variables or options name, or that lies in an installation that discovery
    found, may be allowed. No other is ever started. */
 void cd_allow(cd_survey *survey, const char *program);
+bool cd_is_allowed(const cd_survey *survey, const char *program);
 /* Whether it was allowed, and has not hung. */
 bool cd_may_start(const cd_survey *survey, const char *program);
 
 /* A job with the survey's limits, environment and folder, for the caller to adjust before it is started. */
 cd_job *cd_new_job(cd_survey *survey, cd_strings argv);
+/* The children's environment, less some variables. */
+const cd_env *cd_env_without(cd_survey *survey, cd_strings names);
 /* Gets a job that exited, with any code. One that hung or crashed goes to the facts' failures instead. */
 typedef void cd_answer_reader(cd_survey *survey, const cd_job *job, void *subject);
 /* Starts the job beside the others, if its program may be started. `read` runs within cd_await, and may ask more. */
 bool cd_ask(cd_survey *survey, cd_job *job, cd_answer_reader *read, void *subject);
 void cd_await(cd_survey *survey);
+/* The start and the end of a program's output, in about `limit` bytes. */
+const char *cd_kept_output(const cd_survey *survey, const char *output, size_t limit);
 
 /* Records an nvcc and its toolkit; NULL if there is no such file. Without `trusted`, it is started only if discovery
    finds it too. */
 const cd_nvcc *cd_note_nvcc(cd_survey *survey, const char *path, bool trusted);
+/* Asks the toolkit for its version, architectures and standards. */
+void cd_ask_toolkit(cd_survey *survey, cd_toolkit *toolkit);
+/* Sets nvcc's folders from the variables of its profile or of its dry run, and notes what they hold. */
+void cd_note_nvcc_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *variables);
+/* The variables of the nvcc.profile in that folder; not `known` if there is none. */
+cd_env cd_read_profile(cd_survey *survey, const char *here);
+/* Records the HPC SDK release that holds this real path, if one does. */
+const cd_hpc_sdk *cd_note_hpc_sdk(cd_survey *survey, const char *path);
+void cd_note_hpc_sdk_toolkits(cd_survey *survey);
+/* Records the versions and limits in a folder that holds cuda_runtime.h. */
+void cd_note_cuda_headers(cd_survey *survey, const char *folder);
+/* Once a compiler turns out to use a recent glibc: records whether each toolkit's math header agrees with it. */
+void cd_note_math_headers(cd_survey *survey);
+/* Records every GCC and Clang that is installed, without starting any. */
+void cd_list_compilers(cd_survey *survey);
 /* Asks a GCC-like compiler what it is, if it may be started. */
 void cd_note_compiler(cd_survey *survey, const char *path);
 
@@ -100,6 +124,7 @@ void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial
 void cd_plan_pytorch_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan);
 
 /* Parsers of a toolkit's own text. */
+cd_version cd_parse_nvcc_version(const char *output);
 void cd_parse_host_config(cd_arena *arena, const char *text, cd_headers *headers);
 /* The variables that nvcc.profile defines, given those that nvcc starts with. */
 cd_env cd_parse_profile(cd_arena *arena, const char *text, const cd_env *given);

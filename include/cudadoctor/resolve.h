@@ -29,7 +29,8 @@ typedef struct cd_toolchain {
     bool available; /* this build tool is installed */
 
     cd_choice nvcc_choice;
-    const cd_nvcc *nvcc; /* each pointer is NULL where the build finds none, or it is unknown */
+    const cd_nvcc *nvcc;     /* each pointer is NULL where the build finds none, or it is unknown */
+    const cd_nvcc *settings; /* whose folders count: `nvcc`, or the real one behind a link that is cut off */
     const cd_toolkit *toolkit;
     const cd_headers *headers;
 
@@ -89,6 +90,9 @@ cd_location cd_find_library(const cd_toolchain *picked, cd_strings folders, cons
 /* Whether this build finds both the header and the library. */
 cd_answer cd_has_component(const cd_toolchain *picked, const cd_component *component);
 
+/* The roots that a value of CUDA_HOME may have meant, if it is a list, holds quotes or names what lies below one. */
+cd_strings cd_root_guesses(cd_arena *arena, cd_os os, const char *value);
+
 /* The headers that an nvcc uses when a build adds no folders. */
 const cd_headers *cd_own_headers(const cd_facts *facts, const cd_toolkit *toolkit);
 
@@ -106,10 +110,17 @@ typedef enum {
 cd_fit cd_compiler_fit(const cd_toolkit *toolkit, const cd_headers *headers, const cd_compiler *compiler);
 /* From the installed host_config.h, or else from a table, and then with no line. */
 cd_limit cd_limit_for(const cd_toolkit *toolkit, const cd_headers *headers, cd_family family);
-/* The oldest known release that accepts this compiler; unknown if none does. */
+/* Whether it is beyond what this release shipped with, whatever its host_config.h says now. */
+bool cd_is_newer_than_nvcc(const cd_toolkit *toolkit, const cd_compiler *compiler);
+bool cd_clashes_with_glibc(const cd_headers *headers, cd_version glibc);
+/* For advice; each is unknown if no known release will do. 0 stands for any architecture or standard. */
 cd_version cd_first_release_for(const cd_compiler *compiler);
+cd_version cd_first_release_with(int arch, int standard);
+cd_version cd_last_release_with(int arch);
 cd_answer cd_toolkit_has_arch(const cd_toolkit *toolkit, const cd_arch *arch);
 cd_answer cd_toolkit_has_standard(const cd_toolkit *toolkit, int standard);
+/* The path at which nvcc finds one of its programs, such as ptxas, or NULL. */
+const char *cd_find_part(const cd_toolchain *picked, const char *name);
 /* The toolkit's programs and files that a compile needs and this build will not find. */
 cd_strings cd_missing_parts(const cd_toolchain *picked);
 

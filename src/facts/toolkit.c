@@ -8,7 +8,7 @@ static const cd_field toolkit_fields[] = {
     CD_FIELD(cd_toolkit, root, TEXT),
     CD_FIELD(cd_toolkit, nvcc, TEXT),
     CD_CHOICE(cd_toolkit, layout, layout_names),
-    CD_FIELD(cd_toolkit, packaged, ANSWER),
+
     CD_FIELD(cd_toolkit, version, VERSION),
     CD_FIELD(cd_toolkit, archs, STRINGS),
     CD_FIELD(cd_toolkit, arch_extras, STRINGS),
@@ -22,6 +22,7 @@ static const cd_field nvcc_fields[] = {
     CD_FIELD(cd_nvcc, path, TEXT),
     CD_CHOICE(cd_nvcc, kind, nvcc_kind_names),
     CD_FIELD(cd_nvcc, toolkit, TEXT),
+    CD_FIELD(cd_nvcc, version, VERSION),
     CD_FIELD(cd_nvcc, here, TEXT),
     CD_FIELD(cd_nvcc, top, TEXT),
     CD_FIELD(cd_nvcc, cicc_folder, TEXT),

@@ -4,6 +4,10 @@
 #include <cudadoctor/base.h>
 #include <cudadoctor/facts/shape.h>
 
+/* Below nvcc's libdevice folder, and below its own. */
+#define CD_LIBDEVICE "libdevice.10.bc"
+#define CD_LINK_STUB "crt/link.stub"
+
 typedef enum {
     CD_LAYOUT_NVIDIA,
     CD_LAYOUT_DEBIAN,
@@ -18,7 +22,6 @@ typedef struct cd_toolkit {
     const char *root; /* real; holds bin/nvcc, but is /usr for Debian's packages */
     const char *nvcc; /* the path to give to a build: it has its profile, and passes through no link */
     cd_layout layout;
-    cd_answer packaged; /* installed by the system's package manager */
     cd_version version;
     cd_strings archs;       /* "86" */
     cd_strings arch_extras; /* "90a", "100f" */
@@ -40,6 +43,7 @@ typedef struct cd_nvcc {
     const char *path;
     cd_nvcc_kind kind;
     const char *toolkit; /* its root, if known */
+    cd_version version;  /* only of a wrapper, which may hide its toolkit */
     const char *here;    /* _HERE_ and TOP, as nvcc spells them */
     const char *top;
     const char *cicc_folder;

@@ -21,12 +21,15 @@ cd_arch cd_parse_arch(const char *spelled);
 /* "90a" */
 const char *cd_arch_text(cd_arena *arena, const cd_arch *arch);
 
+enum { CD_MAX_OPTIONS_FILES = 64 };
+
 typedef struct cd_nvcc_options {
     const char *ccbin; /* the last one */
     bool ccbin_from_file;
     CD_LIST(cd_arch) archs;
     const char *standard; /* "c++17" */
     const char *runtime;  /* -cudart: "none", "shared", "static", "hybrid"; NULL for the default */
+    const char *device_runtime;
     const char *machine;  /* "32", "64" */
     const char *output;
     bool compile_only;
