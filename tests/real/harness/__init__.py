@@ -3,7 +3,7 @@
 from . import layouts
 from .cases import KERNEL, STEPS, Case, Cases
 from .machine import Machine
-from .process import Result, run
+from .process import Result, run, wait_until
 from .reports import errors, finding, first_error, ids, validate
 from .tools import CACHE, REPOSITORY, program_under_test, toolchain
 
@@ -25,4 +25,5 @@ __all__ = [
     "run",
     "toolchain",
     "validate",
+    "wait_until",
 ]

@@ -71,7 +71,7 @@ def pip(machine, *, on_path=True):
     return root
 
 
-def debian(machine, version="12.4", gcc_major=12):
+def debian(machine, version="12.4"):
     """Debian's nvidia-cuda-toolkit: spread over /usr, with a gcc of its own. Returns its private folder."""
     source = toolchain(f"cuda-{version}")
     private = Path("/usr/lib/nvidia-cuda-toolkit")
@@ -89,10 +89,8 @@ def debian(machine, version="12.4", gcc_major=12):
     machine.mkdir("/usr/lib/cuda/bin", "/usr/lib/cuda/lib64")
     machine.link("/usr/lib/cuda/include/cuda.h", "/usr/include/cuda.h")
     machine.wrapper("/usr/bin/nvcc", private / "bin/nvcc")
-    if gcc_major != 12:
-        gcc(machine, gcc_major)
     for name in ("gcc", "g++"):
-        machine.wrapper(private / "bin" / name, f"{name}-{gcc_major}")
+        machine.wrapper(private / "bin" / name, f"{name}-12")
     return private
 
 

@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 
 import pytest
@@ -75,3 +76,10 @@ def run(argv, *, env=None, cwd=None, stdin=b"", timeout=TIME_LIMIT_SECONDS, pref
         result = Result(argv, child.returncode, captured(out), captured(err))
     assert not any(text in result.stderr for text in SANITIZER_REPORTS), str(result)
     return result
+
+
+def wait_until(condition, complaint, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, complaint()
+        time.sleep(0.02)

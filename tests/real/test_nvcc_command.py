@@ -1,0 +1,237 @@
+"""What a build asks for: architectures, standards and libraries, as options and as exact command lines."""
+
+from pathlib import Path
+
+from harness import KERNEL, Cases, layouts
+from harness.layouts import installer
+
+case = Cases()
+LINK = ("nvcc", "k.cu", "-o", "k")
+COMPILE = ("nvcc", "-c", "k.cu", "-o", "k")
+NO_ARCH = dict(error="arch-unsupported")
+UNSUPPORTED = dict(error="host-compiler-unsupported", says="unsupported GNU version")
+
+
+def cuda(version="12.4", **variables):
+    return lambda m: (installer(m, version), m.env.update(variables))
+
+
+# Architectures
+
+case.add("sm_70_was_removed", cuda("13.2"), build=(*LINK, "-arch=sm_70"), options=("--arch", "70"), **NO_ARCH,
+         says="Unsupported gpu architecture")
+case.add("sm_120_is_too_new", cuda(), build=(*LINK, "-arch=sm_120"), options=("--arch", "sm_120"), **NO_ARCH)
+
+for version, spelled, flags, works in (
+    ("12.4", "120-real", ["-gencode=arch=compute_120,code=sm_120"], False),
+    ("12.4", "8.6;12.0+PTX", ["-gencode=arch=compute_120,code=compute_120"], False),
+    ("12.4", "86,100", ["-arch=sm_100"], False),
+    ("12.4", "sm_86a", ["-arch=sm_86a"], False),
+    ("12.8", "sm_100f", ["-arch=sm_100f"], False),
+    ("13.2", "101", ["-arch=sm_101"], False),
+    ("12.9", "110", ["-arch=sm_110"], False),
+    ("12.0", "3.5", ["-arch=sm_35"], False),
+    ("12.4", "sm_90a", ["-arch=sm_90a"], True),
+    ("12.4", "8.6+PTX", ["-gencode=arch=compute_86,code=[sm_86,compute_86]"], True),
+    ("12.4", "75-virtual", ["-gencode=arch=compute_75,code=compute_75"], True),
+    ("12.4", "native", ["-arch=native"], True),
+    ("12.9", "120f", ["-arch=sm_120f"], True),
+    ("13.2", "all-major", ["-arch=all-major"], True),
+):
+    case.add(f"arch_{spelled}_with_{version}", cuda(version), build=(*LINK, *flags), options=("--arch", spelled),
+             error=None if works else "arch-unsupported", thorough=works)
+
+for name, flags in {
+    "short": ("-arch", "sm_120"),
+    "bare_number": ("-arch=86",),
+    "list": ("-arch=sm_80,sm_86",),
+    "long": ("--gpu-architecture=compute_120",),
+    "code": ("-arch=compute_90", "-code=sm_90,sm_120"),
+    "gencode": ("-gencode", "arch=compute_86,code=sm_86", "-gencode", "arch=compute_120,code=sm_120"),
+    "gencode_list": ("--generate-code=arch=compute_90,code=[compute_90,sm_120]",),
+    "gencode_quoted": ("-gencode", 'arch=compute_90,code="sm_90,sm_120"'),
+}.items():
+    case.add(f"arch_flag_{name}", cuda(), build=(*LINK, *flags), exact=True, **NO_ARCH)
+
+case.add("arch_in_append_flags", cuda("13.2", NVCC_APPEND_FLAGS="-arch=sm_61"), **NO_ARCH)
+case.add("last_arch_wins", cuda(), build=(*COMPILE, "-arch=sm_75", "-arch=sm_86"), exact=True, thorough=True)
+case.add("cudaarchs_is_for_cmake_only", cuda(CUDAARCHS="120", TORCH_CUDA_ARCH_LIST="12.0"), thorough=True)
+
+
+@case(build=(*LINK, "-arch=sm_70"), options=("--arch", "70"), **NO_ARCH, curable=True, thorough=True)
+def another_toolkit_knows_the_arch(m):
+    installer(m, "12.4", on_path=False)
+    installer(m, "13.2")
+
+
+# Standards
+
+NO_STANDARD = dict(error="cxx-standard-unsupported", exact=True)
+case.add("cxx23", cuda(), build=(*LINK, "-std=c++23"), **NO_STANDARD, says="not defined for option 'std'")
+case.add("cxx23_long", cuda("13.2"), build=(*LINK, "--std", "c++23"), **NO_STANDARD)
+case.add("gnu_dialect", cuda(), build=(*LINK, "-std=gnu++17"), **NO_STANDARD)
+case.add("cxx20", cuda("12.0"), build=(*COMPILE, "-std=c++20"), exact=True, thorough=True)
+case.add("cxx11", cuda("13.2"), build=(*COMPILE, "-std=c++11"), exact=True, thorough=True)
+
+
+# Libraries
+
+CUBLAS = dict(build=(*LINK, "-lcublas"), options=("--require", "cublas"))
+USES_CUBLAS = "#include <cublas_v2.h>\nint main() { cublasHandle_t handle; return cublasCreate(&handle); }\n"
+MATH = layouts.HPC_SDK / "math_libs/12.4"
+
+
+def including(header, setup):
+    return lambda m: (m.write("k.cu", f"#include <{header}>\n{KERNEL}"), setup(m))
+
+
+def cublas_elsewhere(m):
+    """Leaves a toolkit without cuBLAS, and cuBLAS in /opt/blas."""
+    root = installer(m)
+    m.write("k.cu", USES_CUBLAS)
+    m.mkdir("/opt/blas/include")
+    m.admin("find", f"{root}/include/", "-name", "cublas*", "-exec", "mv", "-t", "/opt/blas/include", "{}", "+")
+    m.admin("find", f"{root}/lib64/", "-name", "libcublas*", "-delete")
+    layouts.copy_cublas(m, "12.4", Path("/opt/blas/lib"))
+
+
+def pointed_at(**variables):
+    return lambda m: (cublas_elsewhere(m), m.env.update(variables))
+
+
+case.add("cublas_is_there", including("cublas_v2.h", cuda()), **CUBLAS, thorough=True)
+case.add("cublas_is_missing", including("cublas_v2.h", cuda("12.9")), **CUBLAS, error="cublas-missing")
+case.add("cublas_by_variables", pointed_at(CPATH="/gone:/opt/blas/include", LIBRARY_PATH="/opt/blas/lib/"), **CUBLAS,
+         absent=("cublas-missing",))
+case.add("cublas_by_cplus_include_path", pointed_at(CPLUS_INCLUDE_PATH="/opt/blas/include",
+                                                    LIBRARY_PATH="/opt/blas/lib"), **CUBLAS, thorough=True)
+case.add("cublas_by_append_flags", pointed_at(NVCC_APPEND_FLAGS="-I/opt/blas/include -L/opt/blas/lib"), **CUBLAS,
+         thorough=True)
+case.add("c_include_path_is_for_c", pointed_at(C_INCLUDE_PATH="/opt/blas/include", LIBRARY_PATH="/opt/blas/lib"),
+         **CUBLAS, error="cublas-missing", thorough=True)
+case.add("ld_library_path_is_not_for_linking", pointed_at(CPATH="/opt/blas/include", LD_LIBRARY_PATH="/opt/blas/lib"),
+         **CUBLAS, error="cublas-missing", says="cannot find -lcublas", thorough=True)
+
+for name, flags in {
+    "joined": ("-I/opt/blas/include", "-L/opt/blas/lib", "-lcublas"),
+    "lists": ("--include-path=/opt,/opt/blas/include", "--library-path", "/opt/blas/lib", "-l", "m,cublas"),
+    "isystem": ("-isystem", "/opt/blas/include", "-L=/opt/blas/lib", "--library=cublas"),
+    "passed_through": ("-Xcompiler", "-I/opt/blas/include", "-Xlinker", "-L/opt/blas/lib", "-lcublas"),
+    "relative": ("-Iblas/include", "-Lblas/lib", "-lcublas"),
+}.items():
+    case.add(f"cublas_by_flags_{name}", lambda m: (cublas_elsewhere(m), m.link("blas", "/opt/blas")),
+             build=(*LINK, *flags), options=("--require", "cublas"), exact=True, thorough=True)
+
+
+@case(**CUBLAS, error="cublas-missing", says="cannot find -lcublas", thorough=True)
+def cublas_runtime_package_only(m):
+    root = installer(m)
+    m.remove(root / "lib64/libcublas.so", root / "lib64/stubs/libcublas.so")
+
+
+@case(**CUBLAS, error="nvhpc-layout", says="cublas_v2.h", explain=("cublas-missing",), curable=True)
+def cublas_in_math_libs(m):
+    m.prepend_path(layouts.hpc_sdk(m) / "cuda/12.4/bin")
+    m.write("k.cu", USES_CUBLAS)
+
+
+@case(**CUBLAS, thorough=True)
+def cublas_in_math_libs_with_the_module_loaded(m):
+    cublas_in_math_libs(m)
+    m.env.update(CPATH=MATH / "include", LIBRARY_PATH=MATH / "lib64")
+
+
+@case(**CUBLAS, thorough=True)
+def cublas_from_debian(m):
+    layouts.debian(m)
+    m.write("k.cu", USES_CUBLAS)
+
+
+case.add("linking_implies_cublas", cuda("12.9"), build=(*LINK, "-lcublas"), exact=True, error="cublas-missing")
+case.add("compiling_ignores_libraries", cuda("12.9"), build=(*COMPILE, "-lcublas"), exact=True, thorough=True)
+case.add("no_cufft", cuda(), build=(*LINK, "-lcufft"), exact=True, error="library-missing", thorough=True)
+case.add("no_cudnn", including("cudnn.h", cuda()), options=("--require", "cuDNN"), error="library-missing")
+case.add("no_static_cublas", cuda(), build=(*LINK, "-lcublas_static"), options=("--require", "cublas_static"),
+         error="cublas-missing", thorough=True)
+case.add("no_driver_stub", cuda(), build=(*LINK, "-lcuda"), options=("--require", "cuda_driver"),
+         error="library-missing", explain=("driver-missing",), thorough=True)
+case.add("no_nvtx3", including("nvtx3/nvToolsExt.h", cuda("12.6")), options=("--require", "nvtx"), error="nvtx-missing")
+case.add("nvtx3", including("nvtx3/nvToolsExt.h", cuda("12.9")), options=("--require", "NVTX3"), thorough=True)
+case.add("legacy_nvtx", cuda(), build=(*LINK, "-lnvToolsExt"), options=("--require", "nvToolsExt"), thorough=True)
+case.add("legacy_nvtx_was_removed", cuda("12.9"), build=(*LINK, "-lnvToolsExt"), options=("--require", "nvtoolsext"),
+         error="nvtx-missing", thorough=True)
+case.add("cccl_in_its_own_folder", including("cuda/version", cuda("13.2")), options=("--require", "cccl"),
+         thorough=True)
+
+
+# Command lines as build tools write them
+
+NINJA = ("nvcc", "-forward-unknown-to-host-compiler", "-DNAME=\"a b\"", "-I/gone/include", "-isystem", "/opt",
+         "-O3", "-std=c++17", "--generate-code=arch=compute_86,code=[compute_86,sm_86]", "-Xcompiler=-fPIC,-Wall",
+         "-Xcompiler", "-std=c++17", "-Xptxas", "-v", "-fopenmp", "-MD", "-MT", "k", "-MF", "k.d", "-x", "cu", "-c",
+         "k.cu", "-o", "k")
+
+
+def warns_of_the_missing_folder(_, report):
+    assert any("/gone/include" in str(found) for found in report["findings"] if found["severity"] == "warning")
+
+
+case.add("as_cmake_writes_it", cuda(), build=NINJA, exact=True, then=warns_of_the_missing_folder)
+
+for flag in ("-dc", "-ptx", "-cubin", "-E", "-lib"):
+    case.add(f"{flag}_does_not_link", lambda m: m.remove(installer(m) / "lib64/libcudart_static.a"),
+             build=(*LINK, flag), exact=True, thorough=True)
+
+case.add("value_that_looks_like_an_option", cuda(), build=(*COMPILE, "-Xlinker", "-arch=sm_999", "-D", "sm_999"),
+         exact=True, thorough=True)
+
+
+def options_files(**files):
+    def setup(m):
+        installer(m)
+        for name, content in files.items():
+            m.write(f"{name}.rsp", content)
+
+    return setup
+
+
+for name, flags in {
+    "long": ("--options-file", "a.rsp"),
+    "short_equals": ("-optf=a.rsp",),
+    "list": ("-optf", "b.rsp,a.rsp"),
+    "nested": ("-optf", "c.rsp"),
+}.items():
+    case.add(f"options_file_{name}", options_files(a='-DX="a b"\n-arch\nsm_120\n', b="-O2", c="-optf a.rsp"),
+             build=(*LINK, *flags), exact=True, **NO_ARCH)
+
+case.add("options_file_with_crlf", options_files(a="-arch=sm_86\r\n-std=c++17\r\n"), build=(*COMPILE, "-optf", "a.rsp"),
+         exact=True, thorough=True)
+
+
+@case(build=(*LINK, "-optf", "a.rsp"), exact=True, **UNSUPPORTED)
+def options_file_names_an_installed_compiler(m):
+    options_files(a=f'-ccbin "{layouts.gcc(m, 14)}"')(m)
+
+
+def command_file(text):
+    def setup(m):
+        installer(m)
+        layouts.gcc(m, 14)
+        m.write("command.txt", text)
+
+    return setup
+
+
+LINE = '/usr/local/cuda-12.4/bin/nvcc -DNAME=\\"x\\" "-ccbin=/usr/bin/g++-14" -c k.cu -o k'
+for name, text in {
+    "plain": LINE,
+    "ninja": f"[3/10] {LINE}\n",
+    "launcher": f"cd /build && /usr/bin/ccache {LINE} && :\n",
+    "continued": LINE.replace(" -c ", " \\\n  -c "),
+    "crlf_and_bom": f"\ufeff{LINE}\r\n",
+    "utf16": f"{LINE}\r\n".encode("utf-16"),
+}.items():
+    case.add(f"command_file_{name}", command_file(text), build=(*COMPILE, "-ccbin=/usr/bin/g++-14"),
+             options=("--command-file", "command.txt"), **UNSUPPORTED)
+
+test_command = case.test()
