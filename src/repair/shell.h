@@ -32,4 +32,6 @@ const char *cd_powershell_ascii_set(cd_arena *arena, const char *name, const cha
 /* Why cmd cannot take the text as data, such as "a percent sign"; NULL if it can. */
 const char *cd_cmd_obstacle(const char *text);
 
+cd_script cd_write_github_script(cd_arena *arena, cd_os os, const cd_env *before, cd_changes changes);
+
 #endif

@@ -1,0 +1,47 @@
+/* cudadoctor run: starts one command in the repaired environment. */
+#include <cudadoctor/cli.h>
+#include <cudadoctor/repair.h>
+
+/* As env(1) has them. */
+enum { EXIT_NOT_STARTED = 125, EXIT_CANNOT_START = 126, EXIT_NOT_FOUND = 127 };
+
+static int start(cd_app *app, cd_strings command, const cd_env *env)
+{
+    cd_host *host = app->host;
+    const char *program = cd_locate_command(host, app->arena, env, command.items[0]);
+    if (!program) {
+        (void)cd_complain(app, "%s: command not found", command.items[0]);
+        return EXIT_NOT_FOUND;
+    }
+    int exit_code = 0;
+    if (host->hand_over(host, program, command, env, &exit_code))
+        return exit_code;
+    (void)cd_complain(app, "cannot start %s: %s", program, host->last_error(host, app->arena));
+    return EXIT_CANNOT_START;
+}
+
+int cd_command_run(cd_app *app)
+{
+    cd_host *host = app->host;
+    cd_options *options = &app->options;
+    cd_strings command = cd_strings_copy(app->arena, options->operands);
+    cd_strings_add_all(app->arena, &command, options->after_dashes);
+    if (!command.count) {
+        (void)cd_complain(app, "run needs a command, as in: cudadoctor run -- cmake -B build");
+        return EXIT_NOT_STARTED;
+    }
+    cd_infer_build(app->arena, host->os, command, &options->build);
+    if (!cd_prepare_build(app))
+        return EXIT_NOT_STARTED;
+
+    cd_repair repair = cd_find_repair(host, app->arena, &app->env, &options->build, true);
+    (void)cd_write_text(host, CD_STDERR, cd_valid_utf8(host, app->arena, cd_repair_text(app->arena, &repair)));
+    if (!options->force && cd_repair_is_hopeless(&repair)) {
+        (void)cd_complain(app, "%s was not started, as the build would fail; --force starts it anyway",
+                          command.items[0]);
+        return EXIT_NOT_STARTED;
+    }
+    if (cd_first_error(&repair.diagnosis->findings))
+        (void)cd_complain(app, "warning: starting %s, though errors remain", command.items[0]);
+    return start(app, command, &repair.env);
+}

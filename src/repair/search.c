@@ -1,0 +1,176 @@
+/* Finds an environment in which the build works. The rules propose each change; examining again decides on it. */
+#include "activate.h"
+
+#include <cudadoctor/probe.h>
+
+enum { MOST_ATTEMPTS = 24, MOST_TRIALS = 4 };
+
+typedef struct search {
+    cd_host *host;
+    cd_arena *arena;
+    const cd_build *build;
+    bool progress;
+    cd_repair repair;
+    const cd_diagnosis *tried; /* the last one that included a trial, if the options allow one */
+    cd_strings applied;        /* by key; never applied twice, so that two fixes cannot undo each other for ever */
+    cd_strings useless;        /* in the environment as it is now */
+    int attempts;
+} search;
+
+static const cd_diagnosis *examine(const search *state, const cd_env *env, bool quick)
+{
+    cd_build build = *state->build;
+    build.quick = build.quick || quick;
+    return cd_judge(state->arena, cd_examine(state->host, state->arena, env, &build, state->progress));
+}
+
+static const cd_finding *counterpart(const cd_diagnosis *diagnosis, const cd_finding *finding)
+{
+    CD_EACH (const cd_finding, other, diagnosis->findings.all)
+        if (other->rule == finding->rule && cd_equals(other->message, finding->message))
+            return other;
+    return NULL;
+}
+
+/* Without a trial, an error comes back that the last trial disproved. */
+static bool is_error(const search *state, const cd_finding *finding)
+{
+    const cd_finding *judged = counterpart(state->tried, finding);
+    return finding->severity == CD_ERROR && (!judged || judged->severity == CD_ERROR);
+}
+
+static bool activates(const cd_fix *fix)
+{
+    CD_EACH (const cd_change, change, fix->changes)
+        if (change->kind == CD_ACTIVATE)
+            return true;
+    return false;
+}
+
+static const char *key_of(cd_arena *arena, const cd_finding *finding)
+{
+    return cd_join(arena, cd_fix_commands(arena, &finding->fix, CD_POWERSHELL), "\n");
+}
+
+/* Root causes first. vcvars comes last, as it needs a sound PATH and is run only once. */
+static const cd_finding *next_to_cure(const search *state)
+{
+    const cd_finding *activation = NULL;
+    CD_EACH (const cd_finding, finding, state->repair.diagnosis->findings.all) {
+        if (finding->severity == CD_NOTE || !cd_fix_is_automatic(&finding->fix))
+            continue;
+        const char *key = key_of(state->arena, finding);
+        if (cd_strings_has(state->applied, key) || cd_strings_has(state->useless, key))
+            continue;
+        if (!activates(&finding->fix))
+            return finding;
+        activation = activation ? activation : finding;
+    }
+    return activation;
+}
+
+static bool apply(search *state, const cd_fix *fix, cd_env *env)
+{
+    CD_EACH (const cd_change, change, fix->changes) {
+        if (change->kind != CD_ACTIVATE) {
+            cd_apply_change(state->arena, state->host->os, env, change);
+            continue;
+        }
+        const char *problem = cd_activate(state->host, state->arena, change, state->build->timeout_seconds, env);
+        cd_strings_add_once(state->arena, &state->repair.problems, problem);
+        if (problem)
+            return false;
+    }
+    return cd_env_differences(state->arena, state->host->os, &state->repair.env, env).count > 0;
+}
+
+static bool keeps_the_tools(const cd_toolchain *before, const cd_toolchain *after)
+{
+    bool same_toolkit = !before->toolkit || (after->toolkit && cd_equals(before->toolkit->root, after->toolkit->root));
+    return same_toolkit &&
+           (!before->compiler || (after->compiler && before->compiler->family == after->compiler->family &&
+                                  cd_version_compare(before->compiler->version, after->compiler->version) == 0));
+}
+
+static bool adds_an_error(const search *state, const cd_diagnosis *after)
+{
+    CD_EACH (const cd_finding, finding, after->findings.all)
+        if (is_error(state, finding) && !cd_has_error(&state->repair.diagnosis->findings, finding->rule))
+            return true;
+    return false;
+}
+
+/* Curing an error may uncover the next one. A warning is no reason to leave tools that work, or to risk an error. */
+static bool helps(const search *state, const cd_finding *finding, const cd_diagnosis *after)
+{
+    const cd_finding *left = counterpart(after, finding);
+    if (is_error(state, finding))
+        return !left || left->severity != CD_ERROR;
+    return (!left || left->severity == CD_NOTE) && !adds_an_error(state, after) &&
+           keeps_the_tools(state->repair.diagnosis->picked, after->picked);
+}
+
+static bool attempt(search *state, const cd_finding *finding)
+{
+    cd_env env = cd_env_copy(state->arena, &state->repair.env);
+    if (!apply(state, &finding->fix, &env))
+        return false;
+    const cd_diagnosis *after = examine(state, &env, true);
+    if (!helps(state, finding, after))
+        return false;
+    cd_remedy *remedy = CD_ADD(state->arena, &state->repair.remedies);
+    *remedy = (cd_remedy){finding, state->repair.env, env};
+    state->repair.env = env;
+    state->repair.diagnosis = after;
+    return true;
+}
+
+/* Returns whether anything was changed. */
+static bool cure_without_trials(search *state)
+{
+    size_t remedies_before = state->repair.remedies.count;
+    const cd_finding *finding = NULL;
+    while (state->attempts++ < MOST_ATTEMPTS && (finding = next_to_cure(state)) != NULL) {
+        bool helped = attempt(state, finding);
+        if (helped)
+            state->useless = (cd_strings){0};
+        cd_strings_add(state->arena, helped ? &state->applied : &state->useless, key_of(state->arena, finding));
+    }
+    return state->repair.remedies.count > remedies_before;
+}
+
+cd_repair cd_find_repair(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build, bool progress)
+{
+    search state = {.host = host, .arena = arena, .build = build, .progress = progress, .repair.env = *env};
+    state.tried = state.repair.diagnosis = examine(&state, env, false);
+    for (int trials = 1; trials < MOST_TRIALS; trials++) {
+        cd_repair proven = state.repair;
+        if (!cure_without_trials(&state) || build->quick)
+            break;
+        state.tried = state.repair.diagnosis = examine(&state, &state.repair.env, false);
+        if (cd_first_error(&state.tried->findings) && !cd_first_error(&proven.diagnosis->findings))
+            return proven;
+    }
+    return state.repair;
+}
+
+static bool says_a_file_is_missing(cd_rule_id rule)
+{
+    static const cd_rule_id rules[] = {CD_NVCC_NOT_FOUND,      CD_TOOLKIT_INCOMPLETE,    CD_CUDART_MISSING,
+                                       CD_CUBLAS_MISSING,      CD_NVTX_MISSING,          CD_LIBRARY_MISSING,
+                                       CD_CL_NOT_FOUND,        CD_HOST_COMPILER_MISSING, CD_VCVARS_MISSING,
+                                       CD_WINDOWS_SDK_MISSING, CD_VS_INTEGRATION_MISSING};
+    for (size_t i = 0; i < CD_COUNT(rules); i++)
+        if (rules[i] == rule)
+            return true;
+    return false;
+}
+
+bool cd_repair_is_hopeless(const cd_repair *repair)
+{
+    bool trial_failed = repair->diagnosis->facts->trial.status == CD_FAILED;
+    CD_EACH (const cd_finding, finding, repair->diagnosis->findings.all)
+        if (finding->severity == CD_ERROR && (trial_failed || says_a_file_is_missing(finding->rule)))
+            return true;
+    return false;
+}
