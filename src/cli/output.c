@@ -1,0 +1,109 @@
+/* The OUTPUT options of `check` and `explain`. */
+#include <cudadoctor/cli.h>
+#include <cudadoctor/report.h>
+#include <cudadoctor/report/text.h>
+
+#include <string.h>
+
+/* GitHub drops a step's whole summary past 1 MiB, and other programs may write to it too. */
+enum { STEP_SUMMARY_LIMIT = 512 * 1024 };
+
+static bool wants_color(const cd_app *app)
+{
+    if (app->options.color != CD_COLOR_AUTO)
+        return app->options.color == CD_COLOR_ALWAYS;
+    return !cd_env_get(&app->env, app->host->os, "NO_COLOR") && app->host->is_terminal(app->host, CD_STDOUT);
+}
+
+static void protect(cd_app *app, cJSON *report)
+{
+    cd_personal personal = {0};
+    cd_add_local_personal(app->host, app->arena, &app->env, &personal);
+    if (app->options.no_redact)
+        cd_save_personal(app->arena, report, &personal);
+    else
+        cd_redact(app->arena, report, &personal);
+}
+
+static bool was_read_as_input(const cd_app *app, const char *path)
+{
+    cd_host *host = app->host;
+    cd_strings inputs = cd_strings_copy(app->arena, app->options.operands);
+    cd_strings_add(app->arena, &inputs, app->options.log);
+    cd_strings_add(app->arena, &inputs, app->options.command_file);
+    CD_EACH (const char, input, inputs)
+        if (cd_path_equals(host->os, host->real_path(host, app->arena, input), host->real_path(host, app->arena, path)))
+            return true;
+    return false;
+}
+
+static int write_report(cd_app *app, const char *json)
+{
+    const char *path = app->options.report;
+    if (cd_equals(path, "-"))
+        return cd_complain(app, "--report takes a file; for standard output, use --json");
+    if (was_read_as_input(app, path))
+        return cd_complain(app, "the report would replace its input, %s; give --report another file", path);
+    json = cd_valid_utf8(app->host, app->arena, json);
+    if (app->host->write_file(app->host, path, json, strlen(json)))
+        return CD_EXIT_OK;
+    return cd_complain(app, "cannot write the report to %s: %s", path, app->host->last_error(app->host, app->arena));
+}
+
+static int write_step_summary(cd_app *app, const cJSON *report)
+{
+    const char *path = cd_env_get(&app->env, app->host->os, "GITHUB_STEP_SUMMARY");
+    if (!path)
+        return CD_EXIT_OK;
+    const char *markdown = cd_format(app->arena, "\n%s\n", cd_render_markdown(app->arena, report, STEP_SUMMARY_LIMIT));
+    markdown = cd_valid_utf8(app->host, app->arena, markdown);
+    if (app->host->append_file(app->host, path, markdown, strlen(markdown)))
+        return CD_EXIT_OK;
+    return cd_complain(app, "cannot write the job summary to %s: %s", path,
+                       app->host->last_error(app->host, app->arena));
+}
+
+static const char *render(const cd_app *app, const cd_diagnosis *diagnosis, const cJSON *report)
+{
+    switch (app->options.format) {
+    case CD_JSON:
+        return cd_json_print(app->arena, report, true);
+    case CD_MARKDOWN:
+        return cd_render_markdown(app->arena, report, SIZE_MAX);
+    case CD_GITHUB_FORMAT:
+        return cd_render_annotations(app->arena, report);
+    case CD_JUNIT:
+        return cd_render_junit(app->arena, report);
+    case CD_TEXT:
+        break;
+    }
+    cd_text_style style = {wants_color(app), app->options.verbose, app->options.from != NULL};
+    return cd_render_text(app->arena, diagnosis, style);
+}
+
+int cd_emit(cd_app *app, cd_diagnosis *diagnosis)
+{
+    static const char *const fail_on_names[] = {
+        [CD_FAIL_ON_ERROR] = "error", [CD_FAIL_ON_WARNING] = "warning", [CD_FAIL_NEVER] = "never"};
+    const cd_options *options = &app->options;
+    CD_EACH (cd_finding, finding, diagnosis->findings.all)
+        finding->ignored = cd_strings_has(options->ignore, cd_rule_of(finding->rule)->id);
+
+    cJSON *report = cd_report_of(app->arena, diagnosis, fail_on_names[options->fail_on]);
+    if (options->verbose && (options->format == CD_MARKDOWN || options->format == CD_GITHUB_FORMAT)) {
+        cd_buffer details = {.arena = app->arena};
+        cd_put_details(&details, diagnosis);
+        cJSON_AddStringToObject(report, "details", cd_trim(app->arena, cd_buffer_text(&details)));
+    }
+    bool fails = cd_report_fails_gate(report);
+    if (options->format != CD_TEXT || options->report)
+        protect(app, report);
+
+    /* One output that cannot be written does not cost the others. The file comes first: a closed pipe ends us. */
+    int troubles = options->report ? write_report(app, cd_json_print(app->arena, report, true)) : 0;
+    if (options->format == CD_GITHUB_FORMAT)
+        troubles += write_step_summary(app, report);
+    troubles += cd_print(app, cd_valid_utf8(app->host, app->arena, render(app, diagnosis, report)));
+    cJSON_Delete(report);
+    return troubles ? CD_EXIT_TROUBLE : fails ? CD_EXIT_FOUND : CD_EXIT_OK;
+}

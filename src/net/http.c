@@ -1,0 +1,225 @@
+/* The only file that calls libcurl. */
+#include <cudadoctor/net.h>
+
+#include <curl/curl.h>
+
+enum {
+    CONNECT_SECONDS = 15,
+    STALL_SECONDS = 30,
+    POST_SECONDS = 30,
+    DOWNLOAD_SECONDS = 300,
+    MOST_REDIRECTS = 5,
+    MOST_HEADERS = 200,
+    LARGEST_DOWNLOAD = 1024 * 1024 * 1024
+};
+
+typedef struct exchange {
+    CURL *curl;
+    cd_arena *arena;
+    const cd_request *request;
+    cd_response response;
+    size_t received;
+    bool had_enough;
+} exchange;
+
+static bool collect(void *context, const char *data, size_t size)
+{
+    cd_collector *collector = context;
+    size_t room = collector->limit - collector->bytes.length;
+    collector->overflowed = size > room;
+    cd_put_part(&collector->bytes, data, collector->overflowed ? room : size);
+    return !collector->overflowed;
+}
+
+cd_sink cd_collect_in(cd_collector *collector)
+{
+    return (cd_sink){collect, collector};
+}
+
+static int status_of(CURL *curl)
+{
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    return (int)status;
+}
+
+static size_t take_body(char *data, size_t one, size_t size, void *context)
+{
+    (void)one;
+    exchange *with = context;
+    with->received += size;
+    if (with->received > LARGEST_DOWNLOAD)
+        return 0;
+    cd_sink sink = with->request->sink;
+    if (with->request->body || status_of(with->curl) == 200)
+        with->had_enough = !sink.take(sink.context, data, size);
+    return with->had_enough ? 0 : size;
+}
+
+static size_t take_header(char *data, size_t one, size_t size, void *context)
+{
+    (void)one;
+    exchange *with = context;
+    if (with->response.headers.count >= MOST_HEADERS)
+        return size;
+    const char *line = cd_copy_part(with->arena, data, size);
+    cd_variable *header = CD_ADD(with->arena, &with->response.headers);
+    header->name = cd_lower(with->arena, cd_until(with->arena, line, ":"));
+    header->value = cd_trim(with->arena, cd_after(line, ":"));
+    return size;
+}
+
+/* libcurl reports each request that it writes. One to a proxy, for a tunnel, has not reached the server. */
+static int watch(CURL *curl, curl_infotype kind, char *data, size_t size, void *context)
+{
+    (void)curl;
+    exchange *with = context;
+    if (kind == CURLINFO_HEADER_OUT && size && *data == 'P')
+        with->response.sent = true;
+    return 0;
+}
+
+const char *cd_response_header(const cd_response *response, const char *name)
+{
+    return cd_env_get(&response->headers, CD_LINUX, name);
+}
+
+/* One release serves every distribution, so it cannot have their certificates' path built in. */
+static const char *system_certificates(cd_host *host)
+{
+    static const char *const bundles[] = {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                                          "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", "/etc/ssl/ca-bundle.pem",
+                                          "/etc/ssl/cert.pem"};
+    for (size_t i = 0; host->os == CD_LINUX && i < CD_COUNT(bundles); i++) {
+        cd_file_kind kind = host->file_kind(host, bundles[i]);
+        if (kind == CD_KIND_FILE || kind == CD_KIND_PROGRAM)
+            return bundles[i];
+    }
+    return NULL;
+}
+
+static void set_trust(CURL *curl, cd_host *host, const cd_env *env)
+{
+    const char *named = cd_or(cd_env_get(env, host->os, "CURL_CA_BUNDLE"), cd_env_get(env, host->os, "SSL_CERT_FILE"));
+    const char *file = named ? named : system_certificates(host);
+    const char *folder = cd_env_get(env, host->os, "SSL_CERT_DIR");
+    if (file) {
+        curl_easy_setopt(curl, CURLOPT_CAINFO, file);
+        curl_easy_setopt(curl, CURLOPT_PROXY_CAINFO, file);
+    }
+    if (folder) {
+        curl_easy_setopt(curl, CURLOPT_CAPATH, folder);
+        curl_easy_setopt(curl, CURLOPT_PROXY_CAPATH, folder);
+    }
+    curl_easy_setopt(curl, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+}
+
+static void set_request(exchange *with)
+{
+    CURL *curl = with->curl;
+    const cd_request *request = with->request;
+    int seconds = request->timeout_seconds ? request->timeout_seconds : request->body ? POST_SECONDS : DOWNLOAD_SECONDS;
+    curl_easy_setopt(curl, CURLOPT_URL,
+                     cd_format(with->arena, "%s%s", cd_url_text(with->arena, &request->url), request->url.query));
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "cudadoctor/" CD_VERSION);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)seconds);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)(request->timeout_seconds ? seconds : STALL_SECONDS));
+    curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, with);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, with);
+    if (cd_is_loopback(&request->url))
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    if (request->body) {
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
+        curl_easy_setopt(curl, CURLOPT_DEBUGFUNCTION, watch);
+        curl_easy_setopt(curl, CURLOPT_DEBUGDATA, with);
+        curl_easy_setopt(curl, CURLOPT_VERBOSE, 1L);
+    }
+}
+
+static const char *describe(const exchange *with, CURLcode code, const char *detail)
+{
+    if (with->received > LARGEST_DOWNLOAD)
+        return "it is larger than 1 GB";
+    /* libcurl's own words for a bad proxy repeat its URL, password and all. */
+    const char *text = *detail && !cd_contains(detail, "@") ? cd_trim(with->arena, detail) : curl_easy_strerror(code);
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT || code == CURLE_SSL_CACERT_BADFILE)
+        return cd_format(with->arena,
+                         "the server's certificate could not be verified (%s); if your network has its own "
+                         "certificate authority, name its PEM file in SSL_CERT_FILE",
+                         text);
+    if (code == CURLE_OPERATION_TIMEDOUT)
+        return cd_format(with->arena, "the time limit ran out (%s)", text);
+    return cd_copy(with->arena, text);
+}
+
+static void perform(exchange *with)
+{
+    struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
+    CD_EACH (const char, header, with->request->headers)
+        headers = curl_slist_append(headers, header);
+    char *detail = cd_alloc(with->arena, CURL_ERROR_SIZE);
+    curl_easy_setopt(with->curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(with->curl, CURLOPT_ERRORBUFFER, detail);
+    CURLcode code = curl_easy_perform(with->curl);
+    curl_slist_free_all(headers);
+
+    char *redirect = NULL;
+    curl_easy_getinfo(with->curl, CURLINFO_REDIRECT_URL, &redirect);
+    with->response.redirect = cd_copy(with->arena, redirect);
+    with->response.status = status_of(with->curl);
+    if (code != CURLE_OK && !with->had_enough)
+        with->response.problem = describe(with, code, detail);
+}
+
+cd_response cd_send(cd_host *host, cd_arena *arena, const cd_env *env, const cd_request *request)
+{
+    /* Not at start-up: `check` would pay for the TLS library's own. */
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        return (cd_response){.problem = "libcurl could not start"};
+    exchange with = {curl_easy_init(), arena, request};
+    if (with.curl) {
+        set_trust(with.curl, host, env);
+        set_request(&with);
+        perform(&with);
+        curl_easy_cleanup(with.curl);
+    } else {
+        with.response.problem = "libcurl could not start";
+    }
+    curl_global_cleanup();
+    return with.response;
+}
+
+/* Each step is judged like the URL that the user typed. */
+static const char *follow(cd_arena *arena, const char *location, cd_url *url)
+{
+    cd_url next = *url;
+    const char *problem = cd_parse_url(arena, location, &next);
+    if (!problem && cd_is_loopback(&next) && !cd_is_loopback(url))
+        problem = "it is on this machine";
+    *url = next;
+    return problem ? cd_format(arena, "it redirects to a URL that is refused: %s", problem) : NULL;
+}
+
+const char *cd_download(cd_host *host, cd_arena *arena, const cd_env *env, cd_request request)
+{
+    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+        cd_response response = cd_send(host, arena, env, &request);
+        if (response.problem || response.status == 200)
+            return response.problem;
+        if (response.status / 100 != 3 || !response.redirect) {
+            bool may_need_login = response.status == 401 || response.status == 403 || response.status == 404;
+            return cd_format(arena, "the server answered HTTP %d%s", response.status,
+                             may_need_login ? "; if it needs a login, download the file in a browser" : "");
+        }
+        const char *problem = follow(arena, response.redirect, &request.url);
+        if (problem)
+            return problem;
+    }
+    return "it redirects too many times";
+}

@@ -1,0 +1,150 @@
+/* Makes a report safe to share, string by string. */
+#include "redaction.h"
+
+#include <string.h>
+
+typedef struct redactor {
+    cd_arena *arena;
+    cd_secrets secrets;
+    cd_names names;
+    const cJSON *recorded_variables;
+} redactor;
+
+void cd_each_string(cJSON *json, cd_string_visitor *visit, void *context)
+{
+    cJSON *child = NULL;
+    cJSON_ArrayForEach (child, json) {
+        if (cJSON_IsString(child))
+            visit(context, child, json);
+        else
+            cd_each_string(child, visit, context);
+    }
+}
+
+static cd_secrecy secrecy_of(const char *name)
+{
+    return name ? cd_secrecy_of(name, strlen(name)) : CD_NOT_SECRET;
+}
+
+/* The argument after "--token", the value of a variable called API_TOKEN, or a member called "password". */
+static bool is_secret_by_position(const cJSON *string, const cJSON *parent)
+{
+    if (cJSON_IsArray(parent)) {
+        const char *option = string == parent->child ? NULL : string->prev->valuestring;
+        return cd_starts_with(option, "--") && !strpbrk(option, "= ") && secrecy_of(option);
+    }
+    if (cd_equals(string->string, "value"))
+        return secrecy_of(cd_json_text(parent, "name")) != CD_NOT_SECRET;
+    return secrecy_of(string->string) == CD_SECRET || cd_equals(string->string, "uuid") ||
+           cd_equals(string->string, "serial");
+}
+
+static bool is_argument(const cJSON *string, const cJSON *parent)
+{
+    return cJSON_IsArray(parent) && !strchr(string->valuestring, '\n') && !strstr(string->valuestring, " -");
+}
+
+static bool matters_to_a_build(const redactor *with, const char *name, size_t length)
+{
+    static const char *const prefixes[] = {"CUDA",      "NVCC",   "NVVM",       "NVHPC",     "CICC",
+                                           "PTXAS",     "CMAKE",  "TORCH_CUDA", "VCINSTALL", "VCTools",
+                                           "VSINSTALL", "VSCMD_", "WindowsSdk", "UCRT"};
+    static const char names[] = " top path include includes system_includes lib libpath libraries ld_library_path "
+                                "library_path compiler_path collect_gcc collect_gcc_options cl temp tmp tmpdir ";
+    if (cd_is_listed(names, name, length) || (name[0] == '_' && name[length - 1] == '_' && length > 1))
+        return true;
+    for (size_t i = 0; i < CD_COUNT(prefixes); i++)
+        if (cd_starts_with_any_case(name, prefixes[i]))
+            return true;
+    enum { MOST_VARIABLES = 500 };
+    const cJSON *variable = cJSON_IsArray(with->recorded_variables) ? with->recorded_variables->child : NULL;
+    for (int i = 0; variable && i < MOST_VARIABLES; i++, variable = variable->next) {
+        const char *recorded = cd_json_text(variable, "name");
+        if (strlen(recorded) == length && cd_starts_with_any_case(name, recorded))
+            return true;
+    }
+    return false;
+}
+
+/* Where a line shows a variable that no build reads, the length of what comes before; else the line's length. */
+static size_t length_to_keep(const redactor *with, const char *line, size_t length, bool is_output)
+{
+    /* MSBuild puts "1>  " first, and evidence "> ". */
+    const char *marker = line + strspn(line, "0123456789> \t");
+    const char *name = cd_or(cd_after_prefix(marker, "#$ "), is_output ? line : "");
+    bool is_drive_folder = name != line && *name == '=';
+    size_t name_length = strcspn(name, "= \t\r\n\"/\\");
+    bool is_variable = name_length && name[name_length] == '=' && (cd_is_letter(*name) || *name == '_');
+    if (is_drive_folder || (is_variable && !matters_to_a_build(with, name, name_length)))
+        return name == line ? 0 : (size_t)(marker - line);
+    return length;
+}
+
+/* On Windows, `nvcc -v` and `--dryrun` print the whole environment; so does many a wrapper script. */
+static const char *without_other_variables(const redactor *with, const char *text)
+{
+    bool is_output = strchr(text, '\n');
+    if (!is_output && !strstr(text, "#$ "))
+        return text;
+    cd_buffer out = {.arena = with->arena};
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        size_t kept = length_to_keep(with, text, length, is_output);
+        if (kept == length || !is_output)
+            cd_put_part(&out, text, kept);
+        if (kept != length && !is_output)
+            cd_put(&out, CD_REDACTED);
+        text += length;
+    }
+    return cd_buffer_text(&out);
+}
+
+static void learn(void *context, cJSON *string, const cJSON *parent)
+{
+    redactor *with = context;
+    if (is_secret_by_position(string, parent))
+        cd_learn_secret(&with->secrets, string->valuestring);
+    cd_learn_secrets(&with->secrets, string->valuestring, is_argument(string, parent));
+    cd_learn_names(&with->names, string->valuestring);
+}
+
+static void hide(void *context, cJSON *string, const cJSON *parent)
+{
+    redactor *with = context;
+    const char *text = CD_REDACTED;
+    if (!is_secret_by_position(string, parent)) {
+        text = cd_hide_secrets(&with->secrets, string->valuestring, is_argument(string, parent));
+        text = cd_hide_names(&with->names, without_other_variables(with, text));
+    }
+    if (text != string->valuestring)
+        cJSON_SetValuestring(string, text);
+}
+
+static void remove_members(cJSON *report, const char *name)
+{
+    while (cd_json_member(report, name))
+        cJSON_DeleteItemFromObjectCaseSensitive(report, name);
+}
+
+void cd_redact(cd_arena *arena, cJSON *report, const cd_personal *personal)
+{
+    cd_personal all = cd_saved_personal(arena, report);
+    cd_add_personal(arena, &all, personal);
+    remove_members(report, "personal");
+    if (cd_json_member(report, "redacted"))
+        cJSON_ReplaceItemInObjectCaseSensitive(report, "redacted", cJSON_CreateTrue());
+    else
+        cJSON_AddTrueToObject(report, "redacted");
+
+    cJSON *facts = cd_json_member(report, "facts");
+    cd_os os = cd_equals(cd_json_text(cd_json_member(facts, "system"), "os"), "windows") ? CD_WINDOWS : CD_LINUX;
+    cd_vocabulary vocabulary = cd_vocabulary_of_reports(arena);
+    redactor with = {arena, {&vocabulary}, cd_names_of(&vocabulary, os, &all), cd_json_member(facts, "environment")};
+    CD_EACH (const char, secret, all.secrets)
+        cd_learn_secret(&with.secrets, secret);
+    /* The facts come first: in them a path stands alone, so it is plain where a name ends. */
+    cd_each_string(facts, learn, &with);
+    cd_each_string(report, learn, &with);
+    cd_each_string(report, hide, &with);
+}
