@@ -4,7 +4,7 @@ set(CD_STATIC_LIBRARIES "" CACHE PATH "A folder with one installed static librar
 if(CD_STATIC_LIBRARIES)
     file(GLOB static_prefixes "${CD_STATIC_LIBRARIES}/*")
     if(NOT static_prefixes)
-        message(FATAL_ERROR "${CD_STATIC_LIBRARIES} is empty. Run scripts/build, or use the default preset.")
+        message(FATAL_ERROR "${CD_STATIC_LIBRARIES} is empty. Run scripts/build, or configure without a preset.")
     endif()
     list(PREPEND CMAKE_PREFIX_PATH ${static_prefixes})
     if(CMAKE_CROSSCOMPILING)

@@ -1,6 +1,6 @@
 # Defines cmocka::cmocka. cmocka's own CMake files define that target only in some releases.
 find_path(cmocka_INCLUDE_DIR cmocka.h)
-find_library(cmocka_LIBRARY cmocka)
+find_library(cmocka_LIBRARY NAMES cmocka-static cmocka)
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(cmocka REQUIRED_VARS cmocka_LIBRARY cmocka_INCLUDE_DIR

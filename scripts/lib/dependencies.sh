@@ -81,5 +81,5 @@ provide_windows_libraries() {
         -DENABLE_PUBLIC_SYMBOLS=OFF -DENABLE_HIDDEN_SYMBOLS=ON
     provide_library windows-cross $compiler curl "$toolchain" "${curl_options[@]}" -DCURL_USE_SCHANNEL=ON \
         -DCURL_USE_OPENSSL=OFF -DENABLE_UNICODE=ON
-    provide_library windows-cross $compiler cmocka "$toolchain" -DWITH_EXAMPLES=OFF -DPICKY_DEVELOPER=OFF
+    provide_library windows-cross $compiler cmocka "$toolchain" -DWITH_STATIC_LIB=ON -DWITH_EXAMPLES=OFF -DPICKY_DEVELOPER=OFF
 }
