@@ -1,5 +1,6 @@
 option(CD_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
 option(CD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CD_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -24,6 +25,10 @@ if(CD_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
     add_compile_definitions(CD_SANITIZE)
+endif()
+
+if(CD_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_program(CD_CCACHE ccache)
