@@ -1,0 +1,53 @@
+#include <cudadoctor/cli.h>
+#include <cudadoctor/cli/input.h>
+#include <cudadoctor/explain.h>
+#include <cudadoctor/repair.h>
+
+/* CMake 3.26 replaced the second with the first. */
+static const char *const cmake_logs[] = {"CMakeFiles/CMakeConfigureLog.yaml", "CMakeFiles/CMakeError.log",
+                                         "CMakeConfigureLog.yaml", "CMakeError.log"};
+
+static const char *log_in_folder(cd_app *app, const char *folder)
+{
+    for (size_t i = 0; i < CD_COUNT(cmake_logs); i++) {
+        const char *path = cd_path_join(app->arena, app->host->os, folder, cmake_logs[i]);
+        if (app->host->file_kind(app->host, path) != CD_KIND_MISSING)
+            return path;
+    }
+    cd_complain(app, "%s is a folder with no %s or %s; name a log, or a folder in which CMake has run", folder,
+                cmake_logs[0], cmake_logs[1]);
+    return NULL;
+}
+
+static bool feed(void *reader, const char *data, size_t size)
+{
+    cd_log_feed(reader, data, size);
+    return true;
+}
+
+bool cd_load_log(cd_app *app, const char *source, cd_log_facts *log)
+{
+    if (!cd_equals(source, "-") && !cd_is_url(source) && app->host->file_kind(app->host, source) == CD_KIND_FOLDER)
+        source = log_in_folder(app, source);
+    if (!source)
+        return false;
+
+    cd_log_reader *reader = cd_log_open(app->host, app->arena);
+    if (!cd_read_source(app, source, (cd_sink){feed, reader}))
+        return false;
+    *log = (cd_log_facts){.name = cd_source_name(app->arena, source)};
+    cd_log_close(reader, log);
+    return true;
+}
+
+int cd_command_explain(cd_app *app)
+{
+    cd_facts *facts = CD_NEW(app->arena, cd_facts);
+    facts->system.os = app->host->os;
+    facts->system.shell = cd_guess_shell(app->host, app->arena, &app->env);
+    if (!cd_load_log(app, app->options.operands.count > 0 ? app->options.operands.items[0] : "-", &facts->log))
+        return CD_EXIT_TROUBLE;
+
+    cd_diagnosis diagnosis = {.facts = facts, .findings = cd_explain_log(app->arena, &facts->log, facts->system.shell)};
+    return cd_emit(app, &diagnosis);
+}

@@ -1,0 +1,15 @@
+/* What consoles, CI systems and package managers add to a line, and how to take it off again. */
+#ifndef CUDADOCTOR_EXPLAIN_CLEAN_H
+#define CUDADOCTOR_EXPLAIN_CLEAN_H
+
+#include <cudadoctor/base.h>
+
+bool cd_line_is_ascii(const char *line, size_t size);
+/* Whether the line is printable ASCII with no colour codes, so that it needs no tidying. */
+bool cd_line_is_plain(const char *line, size_t size);
+/* Removes colour codes and control characters from UTF-8, and spells punctuation in ASCII. Returns the new size. */
+size_t cd_line_tidy(char *line, size_t size);
+/* The length of the timestamps, job numbers and indentation in front of the tool's own words. */
+size_t cd_line_prefix(const char *line, size_t size, bool *is_indented);
+
+#endif

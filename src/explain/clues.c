@@ -1,0 +1,168 @@
+/* What a log reveals about its build, and the lists of words that patterns share. */
+#include "tables.h"
+
+/* clang-format off */
+const cd_word_list cd_wordings[] = {
+    {"absent", "No such file or directory|not found|command not found|Not a directory|file not found|"
+               "Datei oder Verzeichnis nicht gefunden|Aucun fichier ou dossier|No existe el archivo|No existe el fichero|"
+               "Arquivo ou diretório|File o directory non esistente|Нет такого файла|没有那个文件或目录|沒有此一檔案或目錄|"
+               "そのようなファイルやディレクトリはありません|그런 파일이나 디렉터리가 없습니다"},
+    {"unknown_command", "not found|command not found|No such file or directory|is not recognized as|is not recognised as|"
+                        "ist entweder falsch geschrieben|Befehl nicht gefunden|Kommando nicht gefunden|n'est pas reconnu|"
+                        "commande introuvable|no se reconoce|orden no encontrada|não é reconhecido|non è riconosciuto|"
+                        "не является внутренней|команда не найдена|不是内部或外部命令|不是內部或外部命令|未找到命令|"
+                        "没有那个文件或目录|は、内部コマンドまたは|은(는) 내부 또는 외부 명령"},
+    {"line_too_long", "The input line is too long|Die eingegebene Zeile ist zu lang|La ligne entrée est trop longue|"
+                      "La línea escrita es demasiado larga|Слишком длинная входная строка|输入行太长|輸入行太長|"
+                      "入力行が長すぎます|입력 줄이 너무 깁니다"},
+    {"no_header", "fatal error:|cannot open source file|could not open source file|Cannot open include file:|"
+                  "致命错误:|schwerwiegender Fehler:|erreur fatale:|error fatal:|фатальная ошибка:"},
+    {"no_library", "cannot find|unable to find library|library not found for|找不到|ne peut trouver|ne peut pas trouver|"
+                   "no se puede encontrar|невозможно найти"},
+
+    /* What nvcc's front end says of syntax that is newer than itself. Misused templates give other messages. */
+    {"front_end_error", "type name is not allowed|user-defined literal operator not found|identifier '__|expected a|"
+                        "identifier 'false_type|identifier 'char8_t|identifier 'nullptr|__bool_constant is not|"
+                        "invalid type qualifier|attribute does not apply|pack '|argument list for class template 'std::pair"},
+    {"type_trait", "__is_array|__is_assignable|__is_same|__is_convertible|__is_member_pointer|__is_reference|"
+                   "__is_member_object_pointer|__is_pointer|__is_nothrow_convertible|__type_pack_element"},
+    {"libstdcxx_symbol", "__cxa_call_terminate|std::filesystem|std::__cxx11::basic_ostringstream|"
+                         "std::__cxx11::basic_stringstream|std::__throw_bad_array_new_length|std::ios_base_library_init|"
+                         "std::__exception_ptr::exception_ptr::_M_|std::__glibcxx_assert_fail|"
+                         "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >::_M_replace_cold"},
+    {NULL}};
+
+const cd_word_list cd_names[] = {
+    {"stage", "cicc|ptxas|cudafe++|fatbinary|nvlink|bin2c"},
+    {"core_header", "cuda_runtime.h|cuda_runtime_api.h|cuda.h|cuda_fp16.h|cuda_bf16.h|crt/host_config.h|"
+                    "crt/host_defines.h|crt/host_runtime.h|host_config.h|host_defines.h|driver_types.h|vector_types.h|"
+                    "builtin_types.h|device_launch_parameters.h|fatbinary_section.h|nv/target|cub/cub.cuh|"
+                    "cuda/std/type_traits|cuda/std/utility|cuda/std/tuple|cuda/std/cassert|cuda/std/limits|"
+                    "thrust/complex.h|thrust/device_vector.h|thrust/host_vector.h|thrust/device_ptr.h|thrust/sort.h|"
+                    "thrust/execution_policy.h|thrust/version.h"},
+    {"header", "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|cusparseLt.h|curand.h|"
+               "curand_kernel.h|curand_mtgp32_kernel.h|cufft.h|cufftXt.h|cusolverDn.h|cusolverSp.h|cusolver_common.h|"
+               "cudnn.h|cudnn_version.h|nccl.h|nvrtc.h|npp.h|nppi.h|nppdefs.h|nvjpeg.h|nvml.h|cupti.h|cufile.h|"
+               "nvJitLink.h|cuda_profiler_api.h|cutensor.h|nvToolsExt.h|nvToolsExtCuda.h|nvToolsExtCudaRt.h|"
+               "nvtx3/nvToolsExt.h|nvtx3/nvtx3.hpp"},
+    {"library", "cudart|cudadevrt|culibos|cuda|cuda_driver|cublas|cublasLt|cusparse|cusparseLt|curand|cufft|cufftw|"
+                "cusolver|cudnn|nccl|nvrtc|nvjpeg|nvml|nvidia-ml|cupti|cufile|nvJitLink|cutensor|nvToolsExt|nvtx3|"
+                "npp|nppc|nppi|npps|nppial|nppicc|nppidei|nppif|nppig|nppim|nppist|nppisu|nppitc"},
+    {"runtime", "cudart|cublas|cusparse|curand|cufft|cusolver|cudnn|nccl|nvrtc|nvjpeg|cupti|cufile|nvJitLink|cutensor|"
+                "nvToolsExt|npp|nvinfer|nvvm"},
+    {"standard_header", "crtdefs.h|vcruntime.h|yvals_core.h|excpt.h|limits.h|stdint.h|stdarg.h|algorithm|array|atomic|"
+                        "cassert|cerrno|cfloat|chrono|climits|cmath|concepts|cstddef|cstdint|cstdio|cstdlib|cstring|"
+                        "functional|iostream|limits|memory|new|string|type_traits|utility|vector|bits/c++config.h"},
+    {"newer_header", "ranges|span|concepts|compare|bit|numbers|filesystem|optional|variant|string_view|any|format|"
+                     "execution|charconv|source_location|version|stddef.h"},
+    {"sdk_header", "corecrt.h|stddef.h|stdio.h|stdlib.h|assert.h|math.h|io.h|windows.h|basetsd.h|winapifamily.h|"
+                   "sdkddkver.h"},
+    {NULL}};
+
+const cd_clue cd_clues[] = {
+    /* CMake adds each run to one file, and only the last one counts. */
+    {"new_run", "^ --- ^ events: ^", CD_WATCH_RESTART},
+
+    {"failed", "{error:|error :|errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|"
+               "] Error 1|] Error 2|failed with|returned non-zero|returned 1 exit|error C1|error C2|error LNK|"
+               "error MSB|ld: cannot|command not found|-- error 0x|Fehler|错误}"},
+    {"succeeded", "{Build files have been written|Successfully installed|Successfully built|Build succeeded|Built target|"
+                  "Finished processing dependencies}", CD_WATCH_LAST},
+    {"stopped", "{errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|] Error 1|] Error 2|"
+                "failed with|returned non-zero|returned 1 exit|error:}"},
+
+    /* An error in the user's own code or build files, which makes hints and wrappers irrelevant. */
+    {"own_error", "( % ): error !{MSB|: The CUDA Toolkit}"},
+    {"own_error", ": % : error:"},
+    {"own_error", ": % : fatal error:"},
+    {"own_error", ", line % {: error:|; error :|: catastrophic error}"},
+    {"own_error", "{error C2|error C3|error C7|error C1083|error C1189|error LNK2|LNK2001|LNK2005|LNK2019}"},
+    {"own_error", "{undefined reference to|multiple definition of|ptxas error|nvlink error|Unresolved extern function|"
+                  "static assertion failed|uses too much shared data|is undefined in device code|is not allowed}"},
+    {"own_error", "identifier ** is undefined"},
+    {"other_error", "{ModuleNotFoundError|AttributeError|NameError|TypeError|SyntaxError|KeyError|UnicodeDecodeError|"
+                    "No matching distribution|Cannot find source file|Unknown CMake command|Could not find a package configuration file|"
+                    "does not contain a CMakeLists.txt|but the target was not found|(message): Could NOT find}"},
+    {"other_error", "{cannot find -l|LNK1181|LNK1104|No rule to make target}"},
+    {"compiler_spoke", "{nvcc fatal|ptxas fatal|unsupported GNU|unsupported Microsoft}"},
+    {"nvidia_header_error", "{_intrinsics.hpp|cuda_fp16.hpp|cuda_bf16.hpp|_functions.hpp|_intrinsics.h} ( % ): error"},
+
+    {"windows", "{nvcc.exe|cl.exe'|/cl.exe |WinError|MSBuild|Visual Studio|C:/Users|C:/Program|win-amd64|error C1|error LNK|.vcxproj|"
+                "is not recognized as|64_11.dll|64_12.dll|.dll' (or|input line is too long|No CUDA toolset}"},
+    {"msbuild", "{Building for: Visual Studio|Selecting Windows SDK version|.vcxproj|BuildCustomizations}"},
+    {"cmake_build", "{CMake Error|CMakeFiles|compiler identification|CMakeLists.txt}"},
+    {"torch", "{cpp_extension|TORCH_EXTENSION_NAME|site-packages/torch|dist-packages/torch}"},
+    {"conda", "{conda/envs|conda3/|miniforge|mambaforge|micromamba|-conda-linux|/opt/conda|.pixi/envs}"},
+    {"wheel", "{site-packages/nvidia|dist-packages/nvidia|nvidia/cu13}"},
+    {"cuda_build", "{/bin/nvcc|nvcc fatal|nvcc.exe|nvcc -c|nvcc -o|CUDA compiler|CUDA object|CUDA executable|Found CUDA|/usr/local/cuda|/opt/cuda|"
+                   "cudart|-gencode|.cu.obj|.cu.o:|_cuda.|CUDACC|GPU Computing Toolkit|Customizations/CUDA|NVCC (Device)}"},
+    {"compiler_test", "{CMakeCUDACompilerId|CMakeTestCUDACompiler|CMakeFiles/cmTC_|-o cmTC_}"},
+    {"cached_nvcc", "Building CUDA object"},
+    {"nvcc_not_set", "Compiler: CMAKE_CUDA_COMPILER-NOTFOUND"},
+    {"toolkit_found", "{Found CUDAToolkit:|Found CUDA:} @ {/include|/targets|(found}"},
+    {"profile_read", "{NVVMIR_LIBRARY_DIR=|_TARGET_SIZE_=64 TOP=|/bin/../targets/|/bin/../nvvm|/bin/../include}"},
+    {"default_gcc_absent", "^ {gcc|g++} : No such file or directory"},
+    {"arch_requested", "{-gencode|--generate-code|--gpu-architecture|nvcc -arch}"},
+    {"policy_warning", "Policy CMP0104 is not set"},
+    {"other_library_notfound", "CUDA_ {cublas|cufft|curand|cusparse|cusolver} _LIBRARY (ADVANCED)"},
+    {"optional_load", "{dlerror:|dso_loader}"},
+    {"ptx_at_run_time", "{ptxas application ptx input|cuLinkAddData|cuModuleLoad}"},
+    {"preprocessor_warned", "warning ** cl.exe with traditional preprocessor"},
+    {"clang_cuda", "{CUDA compiler identification is Clang|--cuda-gpu-arch|__clang_cuda_}"},
+
+    {"hpc_sdk", "{Linux_x86_64|Linux_aarch64|Linux_ppc64le} / % /{cuda|compilers|math_libs}"},
+    {"hpc_sdk", "{hpc_sdk|identification is NVHPC|module load nvhpc|/nvhpc-|nvhpc/2|nvc++-Error|nvfortran}"},
+    {"sdk_release", "{Linux_x86_64|Linux_aarch64|Linux_ppc64le} / % /{cuda|compilers|math_libs}"},
+    {"sdk_in_opt", "/opt/nvidia/hpc_sdk/Linux_x86_64"},
+
+    {"vcvars", "{vcvars|VsDevCmd|Developer Command Prompt}"},
+    {"local_env", "-use-local-env"},
+    {"mingw", "{MinGW Makefiles|MSYS Makefiles|mingw32-make|/mingw64/bin/g|/mingw64/bin/c|/mingw/bin/g|/mingw/bin/c|/ucrt64/bin/|w64devkit|w64-mingw32}"},
+    {"mingw", "{-ccbin=|-ccbin |compiler:} ** {g++.exe|gcc.exe|/c++.exe}"},
+    {"x86_target", "{HostX86/x86|HostX64/x86|lib.win32-|temp.win32-|--machine 32|-A Win32|/machine:X86}"},
+    {"x86_target", "Building for: Visual Studio {12 2013|14 2015|15 2017} !{Win64}"},
+    {"x86_target", "Environment initialized for: 'x86' !{_}"},
+    {"x64_target", "{HostX86/x64|HostX64/x64}"},
+    {"msvc_2026", "{MSVC/14.5|MSVC 19.5|Visual Studio/18/|Visual Studio 18|/VC/v180}"},
+
+    {"cuda", "CUDA compiler identification is NVIDIA %"},
+    {"cuda", "Cuda compilation tools, release %"},
+    {"cuda", "__CUDACC_VER_MAJOR__= % -D__CUDACC_VER_MINOR__= %"},
+    {"cuda", "The detected CUDA version ( %"},
+    {"cuda", "{cuda-|cuda/|cuda/v} % {/bin/nvcc|/include|/targets|/bin/../targets|/bin/../include}"},
+    {"cuda", "{Found CUDAToolkit:|Found CUDA:} ** (found {suitable|} version %"},
+    {"cuda", "Customizations/CUDA %"},
+    {"found_cuda", "{Found CUDAToolkit:|Found CUDA:} ** (found {suitable|} version %"},
+    {"nvcc_folder", "CUDA/v % /bin/nvcc"},
+    {"integration", "{Customizations/CUDA|MSBuildExtensions/CUDA|The CUDA Toolkit v} %"},
+    {"integration_folder", "imported project @ /CUDA % .props"},
+    {"nvcc_root", "{No such file or directory:|unable to execute|sh: 1:} @ /bin/nvcc"},
+    {"torch_cuda", "{used to compile PyTorch (|binaries were compiled with Cuda} %"},
+    {"stl_cuda", "expected CUDA % or newer"},
+    {"header_cuda", "the CUDA headers say the version is %"},
+    {"cmake", "{/share/cmake-|You are running version} %"},
+    {"cmake", "CMakeFiles/ % /CompilerId"},
+    {"cmake_needed", "CMake % or higher is required"},
+    {"gcc_limit", "gcc versions later than %"},
+    {"clang_limit", "clang version must be less than %"},
+    {"gcc", "CXX compiler identification is GNU %"},
+    {"gcc", "include/c++/ %"},
+    {"host_gcc", "{with host compiler GNU|-ccbin=/usr/bin/g++-|-ccbin /usr/bin/g++-|HOST_COMPILER=/usr/bin/g++-|CUDAHOSTCXX=g++-} %"},
+    {"linked_gcc", "-L/usr/lib/gcc/ * -gnu/ %"},
+    {"msvc", "{compiler identification is MSVC|with host compiler MSVC|Compiler Version} %"},
+    {"toolset", "/VC/Tools/MSVC/ %"},
+    {"arch", "{Unsupported gpu architecture|Unsupported CUDA gpu architecture:|fatal : Value} {compute_|sm_} %"},
+    {"gpu_arch", "with CUDA capability sm_ %"},
+    {"standard", "{Value 'c++|language dialect 'CUDA} %"},
+    {"cl_on_path", "cl.exe in PATH ( @ ) is different"},
+    {"glibcxx", "version GLIBCXX_ % not found"},
+    {"library_release", "{libcudart.so.|libcublas.so.|libcublasLt.so.|libnvrtc.so.} % : cannot open"},
+    {"wsl", "/mnt/ * /Program Files/NVIDIA GPU Computing Toolkit"},
+    {"build_step", "{MSB3721|MSB3722|MSB6006|MSB8066}"},
+    {"linker_needs_driver", "libcuda.so.1, needed by"},
+    {"no_gpu_for_native", "is set to 'native', but no"},
+    {"shared_pdb", "{error C1041|C1041:}"},
+    {"new_math", "previous function {cospi|sinpi}"},
+    {"new_rsqrt", "previous function 'rsqrt"},
+    {NULL}};
+/* clang-format on */

@@ -1,0 +1,91 @@
+#include "details.h"
+
+#include <string.h>
+
+cd_details cd_details_of(cd_arena *arena, const cd_log_facts *log)
+{
+    cd_details details = {.arena = arena};
+    CD_EACH (const cd_log_detail, detail, log->details)
+        cd_set_detail(&details, detail->name, cd_or(detail->value, ""));
+    return details;
+}
+
+const char *cd_detail(const cd_details *details, const char *name)
+{
+    const cd_variable *found = cd_env_find(&details->values, CD_LINUX, name);
+    return found ? found->value : NULL;
+}
+
+void cd_set_detail(cd_details *details, const char *name, const char *value)
+{
+    cd_env_set(details->arena, &details->values, CD_LINUX, name, value);
+}
+
+static cd_version version_of(const cd_details *details, const char *operand)
+{
+    return cd_version_parse(cd_is_digit(operand[0]) ? operand : cd_detail(details, operand));
+}
+
+static bool test_holds(const cd_details *details, const char *test)
+{
+    const char *sign = test + strcspn(test, "<>~=");
+    const char *name = cd_until(details->arena, test, "<>~=");
+    if (!*sign)
+        return cd_detail(details, name) != NULL;
+    if (*sign == '=')
+        return cd_equals(cd_detail(details, name), sign + 1);
+
+    cd_version left = version_of(details, name);
+    cd_version right = version_of(details, sign + 1);
+    if (!cd_version_known(left) || !cd_version_known(right))
+        return false;
+    if (*sign == '~')
+        return left.parts > 1 && right.parts > 1 ? cd_releases_differ(left, right) : left.major != right.major;
+    return *sign == '<' ? cd_version_compare(left, right) < 0 : cd_version_compare(left, right) > 0;
+}
+
+bool cd_condition_holds(const cd_details *details, const char *condition)
+{
+    cd_strings tests = cd_words(details->arena, cd_or(condition, ""), " ");
+    CD_EACH (const char, test, tests) {
+        bool is_negated = test[0] == '!';
+        if (test_holds(details, test + is_negated) == is_negated)
+            return false;
+    }
+    return true;
+}
+
+const char *cd_fill_in(const cd_details *details, const char *text)
+{
+    if (!text)
+        return NULL;
+    cd_buffer out = {.arena = details->arena};
+    for (const char *open = strchr(text, '{'); open; open = strchr(text, '{')) {
+        const char *name = cd_until(details->arena, open + 1, "}");
+        if (cd_is_empty(cd_detail(details, name)))
+            return NULL;
+        cd_put_part(&out, text, (size_t)(open - text));
+        cd_put(&out, cd_detail(details, name));
+        text = cd_or(cd_after(open, "}"), "");
+    }
+    cd_put(&out, text);
+    return cd_buffer_text(&out);
+}
+
+const cd_component *cd_component_of_file(const char *file)
+{
+    static const char *const owners[][2] = {
+        {"cudadevrt", "cudart"},  {"culibos", "cudart"},    {"nvidia-ml", "nvml"}, {"npp", "nppc"},
+        {"nvToolsExt.", "nvtx3"}, {"nvToolsExtC", "nvtx3"}, {"thrust/", "cccl"},   {"cub/", "cccl"},
+        {"cuda/", "cccl"},        {"nv/", "cccl"},
+    };
+    for (size_t i = 0; i < CD_COUNT(owners); i++)
+        if (cd_starts_with(file, owners[i][0]))
+            return cd_component_named(owners[i][1]);
+    if (cd_equals(file, "cuda"))
+        return cd_component_of_library(file);
+    for (size_t i = 0; cd_component_at(i); i++)
+        if (cd_starts_with_any_case(file, cd_component_at(i)->name))
+            return cd_component_at(i);
+    return NULL;
+}

@@ -1,0 +1,26 @@
+/* The values that a log gave, and the conditions and texts in the tables that use them. */
+#ifndef CUDADOCTOR_EXPLAIN_DETAILS_H
+#define CUDADOCTOR_EXPLAIN_DETAILS_H
+
+#include <cudadoctor/facts.h>
+
+typedef struct cd_details {
+    cd_arena *arena;
+    cd_env values; /* "" where only the presence is known */
+} cd_details;
+
+cd_details cd_details_of(cd_arena *arena, const cd_log_facts *log);
+/* NULL if the log did not show it. */
+const char *cd_detail(const cd_details *details, const char *name);
+/* A NULL value removes it. */
+void cd_set_detail(cd_details *details, const char *name, const char *value);
+
+/* NULL is a condition that holds. */
+bool cd_condition_holds(const cd_details *details, const char *condition);
+/* NULL if the text needs a value that is unknown. */
+const char *cd_fill_in(const cd_details *details, const char *text);
+
+/* The component that a header or library belongs to, or NULL. */
+const cd_component *cd_component_of_file(const char *file);
+
+#endif

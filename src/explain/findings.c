@@ -1,0 +1,169 @@
+/* From a log's causes to findings, with fixes made of the versions and paths that the log gave. */
+#include "details.h"
+#include "tables.h"
+
+#include <cudadoctor/explain.h>
+#include <cudadoctor/repair.h>
+
+#include <string.h>
+
+/* The folder that a damaged CUDA_HOME was meant to be: the last absolute entry, without quotes or a trailing bin. */
+static const char *repaired_root(cd_arena *arena, const char *value)
+{
+    const char *root = NULL;
+    cd_strings entries = cd_words(arena, cd_or(value, ""), ":'\"");
+    CD_EACH (const char, entry, entries)
+        if (entry[0] == '/' && cd_contains(entry, "cuda"))
+            root = cd_path_clean(arena, CD_LINUX, entry);
+    if (cd_ends_with(root, "/bin") || cd_ends_with(root, "/lib64"))
+        root = cd_path_parent(arena, CD_LINUX, root);
+    return cd_equals(root, value) ? NULL : root;
+}
+
+static void derive_toolkit(cd_details *details)
+{
+    cd_arena *arena = details->arena;
+    cd_version cuda = cd_version_parse(cd_detail(details, "cuda"));
+    if (cd_version_known(cuda)) {
+        cd_set_detail(details, "cuda", cd_release_text(arena, cuda));
+        cd_set_detail(details, "cuda_dashed", cd_format(arena, "%d-%d", cuda.major, cuda.minor));
+    }
+    const char *files = cd_detail(details, "integration");
+    cd_set_detail(details, "integration_variable", files ? cd_replace(arena, files, ".", "_") : NULL);
+    cd_set_detail(details, "host_gcc_major", cd_until(arena, cd_detail(details, "host_gcc"), "."));
+    cd_set_detail(details, "repaired_root", repaired_root(arena, cd_detail(details, "nvcc_root")));
+
+    const char *usual = cd_detail(details, "windows") ? "C:\\Program Files\\NVIDIA GPU Computing Toolkit\\CUDA\\v{cuda}"
+                                                      : "/usr/local/cuda-{cuda}";
+    cd_set_detail(details, "root", cd_or(cd_fill_in(details, "{toolkit_found}"), cd_fill_in(details, usual)));
+}
+
+static void derive_subject(cd_details *details, const char *subject)
+{
+    const cd_component *component = cd_component_of_file(subject);
+    cd_packages packages = component ? component->packages : (cd_packages){0};
+    cd_set_detail(details, "it", subject);
+    cd_set_detail(details, "component", component ? component->title : NULL);
+    cd_set_detail(details, "nvidia_package", packages.nvidia);
+    cd_set_detail(details, "conda_package", packages.conda);
+    cd_set_detail(details, "installer_package", packages.installer);
+}
+
+/* Words are told apart before values are filled in, so a value is always one quoted word. */
+static bool add_command(const cd_details *details, const char *command, cd_finding *draft)
+{
+    const char *first = cd_until(details->arena, command, " ");
+    if (cd_contains(first, "=")) {
+        const char *name = cd_fill_in(details, cd_until(details->arena, first, "+="));
+        const char *value = cd_fill_in(details, cd_after(command, "="));
+        cd_fix_change(draft, cd_contains(first, "+=") ? CD_PREPEND : CD_SET, name, value);
+        return name && value;
+    }
+    cd_strings words = cd_words(details->arena, command, " ");
+    cd_strings argv = {0};
+    CD_EACH (const char, word, words)
+        cd_strings_add(details->arena, &argv, cd_fill_in(details, word));
+    cd_fix_step(draft, argv);
+    return argv.count == words.count;
+}
+
+static bool take_advice(const cd_details *details, const cd_advice *advice, cd_shell shell, cd_finding *finding)
+{
+    const char *summary = cd_fill_in(details, advice->summary);
+    if (!summary || !cd_condition_holds(details, advice->when))
+        return false;
+
+    cd_finding draft = {.arena = details->arena};
+    cd_strings commands = cd_words(details->arena, cd_or(advice->commands, ""), "\n");
+    CD_EACH (const char, command, commands)
+        if (!add_command(details, command, &draft))
+            return false;
+
+    cd_fix_summary(finding, "%s", summary);
+    cd_strings lines = cd_fix_commands(details->arena, &draft.fix, shell);
+    CD_EACH (const char, line, lines)
+        cd_fix_line(finding, line);
+    return true;
+}
+
+static const char *wording_for(const cd_details *details, const cd_wording *table, cd_rule_id rule)
+{
+    for (; table->text; table++)
+        if (table->rule == rule && cd_fill_in(details, table->text))
+            return cd_fill_in(details, table->text);
+    return NULL;
+}
+
+static void add_finding(cd_findings *out, cd_details *details, const cd_log_cause *cause, cd_shell shell)
+{
+    cd_rule_id rule = cd_rule_named(cause->id);
+    derive_subject(details, cause->subject);
+    const char *usual = cd_or(wording_for(details, cd_messages, rule), cd_rule_title(out->arena, rule));
+    const char *message = cd_or(cause->message, usual);
+
+    cd_finding *finding = cd_add_finding(out, rule, CD_ERROR, "%s", message);
+    finding->disproved_by = CD_NO_TRIAL;
+    finding->caused_by = cd_rule_named(cause->caused_by);
+    finding->evidence = cd_strings_copy(out->arena, cause->lines);
+    if (finding->caused_by) {
+        cd_fix_summary(finding, "Repair %s first", cause->caused_by);
+        return;
+    }
+    for (const cd_advice *advice = cd_advice_rows; advice->summary; advice++)
+        if (advice->rule == rule && take_advice(details, advice, shell, finding))
+            break;
+}
+
+static void tell_rivals_apart(cd_findings *findings, const cd_log_facts *log, const cd_details *details)
+{
+    CD_EACH (const cd_log_cause, cause, log->causes) {
+        cd_finding *finding = cd_finding_of(findings, cd_rule_named(cause->id));
+        cd_strings rivals = {0};
+        CD_EACH (const cd_log_cause, other, log->causes)
+            if (other != cause && cd_equals(cd_or(other->rival_of, other->id), cd_or(cause->rival_of, cause->id)))
+                cd_strings_add(findings->arena, &rivals, other->id);
+        if (!finding || rivals.count == 0)
+            continue;
+        cd_add_evidence(finding, "the log also fits %s; it is this if %s", cd_join(findings->arena, rivals, " and "),
+                        cd_or(wording_for(details, cd_confirmations, finding->rule),
+                              "`cudadoctor check` names it on that machine"));
+        if (cause->rival_of)
+            finding->message = cd_format(findings->arena, "Less likely: %s", finding->message);
+    }
+}
+
+cd_findings cd_explain_log(cd_arena *arena, const cd_log_facts *log, cd_shell shell)
+{
+    cd_details details = cd_details_of(arena, log);
+    if (log->causes.count > 0 && cd_equals(cd_rule_of(cd_rule_named(log->causes.items[0]->id))->group, "Windows"))
+        cd_set_detail(&details, "windows", "");
+    if (cd_detail(&details, "wsl"))
+        cd_set_detail(&details, "windows", NULL);
+    derive_toolkit(&details);
+
+    bool is_windows_shell = shell == CD_CMD || shell == CD_POWERSHELL;
+    if (is_windows_shell != (cd_detail(&details, "windows") != NULL))
+        shell = is_windows_shell ? CD_BASH : CD_CMD;
+
+    cd_findings findings = {.arena = arena};
+    CD_EACH (const cd_log_cause, cause, log->causes)
+        if (cd_rule_named(cause->id))
+            add_finding(&findings, &details, cause, shell);
+    tell_rivals_apart(&findings, log, &details);
+    return findings;
+}
+
+cd_findings cd_explain_output(cd_arena *arena, const cd_facts *facts, const char *text)
+{
+    cd_log_facts log = {0};
+    if (facts->system.os == CD_WINDOWS)
+        CD_ADD(arena, &log.details)->name = "windows";
+    cd_log_reader *reader = cd_log_open(NULL, arena);
+    cd_log_feed(reader, text, text ? strlen(text) : 0);
+    cd_log_close(reader, &log);
+
+    /* The whole output is at hand, so quoting it says more than "the cause is not in the log". */
+    if (log.causes.count > 0 && cd_rule_named(log.causes.items[0]->id) == CD_CAUSE_NOT_IN_LOG)
+        log.causes.count = 0;
+    return cd_explain_log(arena, &log, facts->system.shell);
+}

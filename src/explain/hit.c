@@ -1,0 +1,119 @@
+/* Copies out of the window what a match shows: its lines, and the text that its pattern keeps. */
+#include "scanner.h"
+
+#include <string.h>
+
+enum { LEAD_BYTES = 120 };
+
+static bool is_trail_byte(char c)
+{
+    return ((unsigned char)c & 0xC0) == 0x80;
+}
+
+/* A long line is cut between words, so that no half of a name or a secret is left for redaction to miss. */
+static void quote_line(cd_quoted_line *quote, const cd_window *window, size_t index, size_t focus)
+{
+    const cd_window_line *line = &window->lines[index];
+    const char *text = window->text;
+    size_t from = line->text_at;
+    size_t to = line[1].text_at;
+    if (to - from > CD_QUOTE_BYTES && focus > from + LEAD_BYTES)
+        for (from = focus - LEAD_BYTES; from < focus && text[from - 1] != ' ';)
+            from++;
+    if (to - from > CD_QUOTE_BYTES) {
+        for (to = from + CD_QUOTE_BYTES; to > from && text[to] != ' ';)
+            to--;
+        if (to <= focus || to == from)
+            for (to = from + CD_QUOTE_BYTES; to > from && is_trail_byte(text[to]);)
+                to--;
+    }
+    bool is_cut = to < line[1].text_at;
+    while (to > from && text[to - 1] == ' ')
+        to--;
+
+    char *out = quote->text;
+    if (from > line->text_at || line->is_continuation)
+        out = (char *)memcpy(out, "... ", 4) + 4;
+    out = (char *)memcpy(out, text + from, to - from) + (to - from);
+    if (is_cut)
+        out = (char *)memcpy(out, " ...", 4) + 4;
+    *out = '\0';
+    quote->number = line->number;
+}
+
+static void quote_lines(cd_hit *hit, const cd_window *window, size_t from, size_t to)
+{
+    size_t first = cd_window_line_of(window, from);
+    size_t last = cd_window_line_of(window, to - 1);
+    size_t focus = cd_window_text_of(window, from);
+    hit->quote_count = 0;
+    for (size_t index = first; index <= last; index++)
+        if (index < first + CD_MOST_QUOTES / 2 || index + CD_MOST_QUOTES / 2 > last)
+            quote_line(&hit->quotes[hit->quote_count++], window, index, focus);
+}
+
+static void keep(cd_hit *hit, const char *text, size_t size)
+{
+    size_t used = strlen(hit->kept);
+    if (used + size < sizeof hit->kept) {
+        memcpy(hit->kept + used, text, size);
+        hit->kept[used + size] = '\0';
+    }
+}
+
+/* A console wraps in mid-word. CMake wraps at a space, which it drops, and indents both lines. */
+static void keep_text(cd_hit *hit, const cd_window *window, size_t from_key, size_t to_key)
+{
+    size_t from = from_key > 0 ? cd_window_text_of(window, from_key - 1) + 1 : 0;
+    size_t to = cd_window_text_of(window, to_key);
+    while (from < to && strchr(" '\"`", window->text[from]))
+        from++;
+    while (to > from && strchr(" '\"`/\\", window->text[to - 1]))
+        to--;
+    if (to - from + CD_MOST_QUOTES >= sizeof hit->kept)
+        return;
+
+    const cd_window_line *line = &window->lines[cd_window_line_of(window, from_key > 0 ? from_key - 1 : 0)];
+    for (; from < to; line++) {
+        size_t end = line[1].text_at < to ? line[1].text_at : to;
+        if (end <= from)
+            continue;
+        keep(hit, window->text + from, end - from);
+        if (end < to && line[0].is_indented && line[1].is_indented && window->text[end - 1] != ' ')
+            keep(hit, " ", 1);
+        from = end;
+    }
+}
+
+/* A pattern keeps one value: its "@", or the name that it read from a list, or else its numbers joined by dots. */
+static void keep_value(cd_hit *hit, const cd_window *window, const cd_pattern *pattern, const cd_match *match)
+{
+    hit->kept[0] = '\0';
+    for (int i = 0; i < pattern->count; i++) {
+        const cd_pattern_part *part = &pattern->parts[i];
+        if (part->kind == CD_PART_KEPT_GAP) {
+            hit->kept[0] = '\0';
+            keep_text(hit, window, match->from[i], match->to[i]);
+            return;
+        }
+        if (part->kind == CD_PART_WORDS && part->choice->is_kept) {
+            hit->kept[0] = '\0';
+            keep(hit, match->word[i]->spelling, strlen(match->word[i]->spelling));
+            return;
+        }
+        if (part->kind == CD_PART_NUMBER) {
+            keep(hit, ".", hit->kept[0] ? 1 : 0);
+            keep(hit, window->keys + match->from[i], match->to[i] - match->from[i]);
+        }
+    }
+}
+
+void cd_record_hit(cd_hit *hit, const cd_window *window, const cd_pattern *pattern, const cd_match *match)
+{
+    size_t from = match->from[0];
+    size_t to = match->to[pattern->count - 1];
+    hit->from = window->keys_dropped + (int64_t)from;
+    hit->to = window->keys_dropped + (int64_t)to;
+    keep_value(hit, window, pattern, match);
+    quote_lines(hit, window, from, to);
+}

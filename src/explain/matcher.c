@@ -1,0 +1,44 @@
+#include "matcher.h"
+
+static const cd_watch *watch(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary, const char *text,
+                             cd_watch_kind kind)
+{
+    const cd_pattern *pattern = cd_pattern_compile(arena, vocabulary, text);
+    if (pattern)
+        return cd_scanner_watch(matcher->scanner, pattern, kind);
+    cd_strings_add(arena, &matcher->bad_patterns, text);
+    return CD_NEW(arena, cd_watch);
+}
+
+static void watch_signatures(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary,
+                             const cd_signature *table)
+{
+    const cd_watch *latest = NULL;
+    for (const cd_signature *row = table; row->pattern; row++) {
+        if (!latest || !cd_equals(row->pattern, SAME))
+            latest = watch(arena, matcher, vocabulary, row->pattern, CD_WATCH_FIRST);
+        *CD_ADD(arena, &matcher->signatures) = (cd_watched_signature){row, latest};
+    }
+}
+
+cd_matcher *cd_matcher_create(cd_arena *arena)
+{
+    cd_matcher *matcher = CD_NEW(arena, cd_matcher);
+    matcher->scanner = cd_scanner_create(arena);
+
+    cd_vocabulary vocabulary = {0};
+    for (const cd_word_list *list = cd_wordings; list->name; list++)
+        cd_vocabulary_add(arena, &vocabulary, list->name, list->words, false);
+    for (const cd_word_list *list = cd_names; list->name; list++)
+        cd_vocabulary_add(arena, &vocabulary, list->name, list->words, true);
+
+    watch_signatures(arena, matcher, &vocabulary, cd_toolkit_signatures);
+    watch_signatures(arena, matcher, &vocabulary, cd_compiler_signatures);
+    watch_signatures(arena, matcher, &vocabulary, cd_windows_signatures);
+    watch_signatures(arena, matcher, &vocabulary, cd_build_signatures);
+    for (const cd_clue *clue = cd_clues; clue->name; clue++) {
+        const cd_watch *added = watch(arena, matcher, &vocabulary, clue->pattern, clue->kind);
+        *CD_ADD(arena, &matcher->clues) = (cd_watched_clue){clue->name, added};
+    }
+    return matcher;
+}

@@ -1,0 +1,70 @@
+/* A pattern is a tool's message, written as the tool prints it. Only its keys count (see window.h), and these marks:
+
+     {a|b}   one of these; one may be empty          %    a number or version, which is kept
+     <name>  one of a named list of words            @    up to 400 keys, whose text is kept
+     *       up to 24 keys; ** 120; *** 600          ~    the edge of a word
+     !{a|b}  at either end: none of these is there   ^    the edge of a line
+
+   Some literal, or each word of some choice, must have CD_ANCHOR_KEYS keys. Matching spreads out from there. */
+#ifndef CUDADOCTOR_EXPLAIN_PATTERN_H
+#define CUDADOCTOR_EXPLAIN_PATTERN_H
+
+#include "window.h"
+
+enum { CD_ANCHOR_KEYS = 6, CD_MOST_PARTS = 12 };
+
+typedef struct cd_word {
+    const char *keys;
+    size_t length;
+    size_t rare_at;       /* where the CD_ANCHOR_KEYS keys start that other text is least likely to hold */
+    const char *spelling; /* in a named list only */
+} cd_word;
+
+typedef struct cd_word_set {
+    const char *name;
+    bool is_kept;
+    CD_LIST(cd_word) words;
+    uint64_t first_keys; /* a bit for each key that a word may start or end with, to pass over gaps quickly */
+    uint64_t last_keys;
+} cd_word_set;
+
+typedef CD_LIST(cd_word_set) cd_vocabulary;
+
+typedef enum {
+    CD_PART_WORDS,
+    CD_PART_NOT,
+    CD_PART_NUMBER,
+    CD_PART_GAP,
+    CD_PART_KEPT_GAP,
+    CD_PART_WORD_EDGE,
+    CD_PART_LINE_EDGE
+} cd_part_kind;
+
+typedef struct cd_pattern_part {
+    cd_part_kind kind;
+    size_t reach;
+    const cd_word_set *choice;
+} cd_pattern_part;
+
+typedef struct cd_pattern {
+    cd_pattern_part parts[CD_MOST_PARTS];
+    int count;
+    int anchor;
+} cd_pattern;
+
+/* Where each part matched, in the window's keys. */
+typedef struct cd_match {
+    size_t from[CD_MOST_PARTS];
+    size_t to[CD_MOST_PARTS];
+    const cd_word *word[CD_MOST_PARTS];
+} cd_match;
+
+/* Adds a named list, given as "a|b". If it is kept, a pattern's value is the word that matched. */
+void cd_vocabulary_add(cd_arena *arena, cd_vocabulary *vocabulary, const char *name, const char *words, bool is_kept);
+/* NULL if the text is no valid pattern. */
+const cd_pattern *cd_pattern_compile(cd_arena *arena, const cd_vocabulary *vocabulary, const char *text);
+/* Matches the rest of a pattern, given that a word of its anchor stands at this key. */
+bool cd_pattern_match(const cd_pattern *pattern, const cd_window *window, const cd_word *word, size_t at,
+                      cd_match *match);
+
+#endif

@@ -1,0 +1,156 @@
+/* A hash of every run of CD_ANCHOR_KEYS keys is looked up among the patterns' anchors. The time per byte therefore
+   does not depend on the number of patterns, and setting up costs one insertion for each. */
+#include "scanner.h"
+
+#include <string.h>
+
+enum { FILTER_BITS = 16, BUCKET_BITS = 11 };
+
+typedef struct anchor {
+    uint64_t run;
+    const cd_word *word;
+    cd_watch *watch;
+    struct anchor *next;
+} anchor;
+
+struct cd_scanner {
+    cd_arena *arena;
+    cd_window *window;
+    size_t scanned;
+    uint64_t run_mask;
+    CD_LIST(cd_watch) watches;
+    anchor *buckets[1 << BUCKET_BITS];
+    uint16_t waiting[1 << FILTER_BITS]; /* how many anchors with this hash belong to a watch that is still open */
+};
+
+static uint64_t run_at(const char *keys, uint64_t mask)
+{
+    uint64_t run;
+    memcpy(&run, keys, sizeof run);
+    return run & mask;
+}
+
+static size_t hash_of(uint64_t run)
+{
+    return (size_t)(run * UINT64_C(0x9E3779B97F4A7C15) >> (64 - FILTER_BITS));
+}
+
+static size_t bucket_of(uint64_t run)
+{
+    return hash_of(run) >> (FILTER_BITS - BUCKET_BITS);
+}
+
+cd_scanner *cd_scanner_create(cd_arena *arena)
+{
+    cd_scanner *scanner = CD_NEW(arena, cd_scanner);
+    scanner->arena = arena;
+    scanner->window = cd_window_create(arena);
+    memset(&scanner->run_mask, 0xFF, CD_ANCHOR_KEYS);
+    return scanner;
+}
+
+static uint64_t run_of(const cd_word *word)
+{
+    uint64_t run = 0;
+    memcpy(&run, word->keys + word->rare_at, CD_ANCHOR_KEYS);
+    return run;
+}
+
+static void count_anchors(cd_scanner *scanner, const cd_watch *watch, int change)
+{
+    const cd_pattern *pattern = watch->pattern;
+    CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
+        uint16_t *waiting = &scanner->waiting[hash_of(run_of(word))];
+        *waiting = (uint16_t)(*waiting + change);
+    }
+}
+
+cd_watch *cd_scanner_watch(cd_scanner *scanner, const cd_pattern *pattern, cd_watch_kind kind)
+{
+    cd_watch *watch = CD_ADD(scanner->arena, &scanner->watches);
+    *watch = (cd_watch){.pattern = pattern, .kind = kind};
+    CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
+        anchor *added = CD_NEW(scanner->arena, anchor);
+        anchor **bucket = &scanner->buckets[bucket_of(run_of(word))];
+        *added = (anchor){run_of(word), word, watch, *bucket};
+        *bucket = added;
+    }
+    count_anchors(scanner, watch, 1);
+    return watch;
+}
+
+static bool is_open(const cd_watch *watch)
+{
+    return !watch->matched || watch->kind != CD_WATCH_FIRST;
+}
+
+static void restart(cd_scanner *scanner)
+{
+    CD_EACH (cd_watch, watch, scanner->watches) {
+        if (!is_open(watch))
+            count_anchors(scanner, watch, 1);
+        watch->matched = false;
+    }
+}
+
+static void record(cd_scanner *scanner, cd_watch *watch, const cd_match *match)
+{
+    if (watch->kind == CD_WATCH_RESTART)
+        restart(scanner);
+    if (!watch->hit)
+        watch->hit = CD_NEW(scanner->arena, cd_hit);
+    cd_record_hit(watch->hit, scanner->window, watch->pattern, match);
+    watch->matched = true;
+    if (!is_open(watch))
+        count_anchors(scanner, watch, -1);
+}
+
+static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
+{
+    const cd_window *window = scanner->window;
+    for (const anchor *next = scanner->buckets[bucket_of(run)]; next; next = next->next) {
+        const cd_word *word = next->word;
+        if (next->run != run || at < word->rare_at || !is_open(next->watch))
+            continue;
+        size_t start = at - word->rare_at;
+        cd_match match;
+        if (start + word->length <= cd_window_key_count(window) &&
+            memcmp(window->keys + start, word->keys, word->length) == 0 &&
+            cd_pattern_match(next->watch->pattern, window, word, start, &match))
+            record(scanner, next->watch, &match);
+    }
+}
+
+static void scan_to(cd_scanner *scanner, size_t end)
+{
+    const char *keys = scanner->window->keys;
+    const uint64_t mask = scanner->run_mask;
+    for (size_t at = scanner->scanned; at < end; at++)
+        if (scanner->waiting[hash_of(run_at(keys + at, mask))])
+            try_anchors(scanner, run_at(keys + at, mask), at);
+    if (end > scanner->scanned)
+        scanner->scanned = end;
+}
+
+static void make_room(cd_scanner *scanner)
+{
+    cd_window *window = scanner->window;
+    size_t first = cd_window_first_to_keep(window);
+    size_t dropped = window->lines[first].keys_at;
+    size_t count = cd_window_key_count(window);
+    scan_to(scanner, count - dropped > CD_REACH ? count - CD_REACH : dropped);
+    cd_window_drop_before(window, first);
+    scanner->scanned -= dropped;
+}
+
+void cd_scanner_add(cd_scanner *scanner, cd_window_line line, const char *text, size_t size)
+{
+    if (cd_window_is_full(scanner->window))
+        make_room(scanner);
+    cd_window_add(scanner->window, line, text, size);
+}
+
+void cd_scanner_finish(cd_scanner *scanner)
+{
+    scan_to(scanner, cd_window_key_count(scanner->window));
+}

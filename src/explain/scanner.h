@@ -1,0 +1,40 @@
+/* Reads a log as a stream, in fixed buffers, and records where each pattern first matches. */
+#ifndef CUDADOCTOR_EXPLAIN_SCANNER_H
+#define CUDADOCTOR_EXPLAIN_SCANNER_H
+
+#include "pattern.h"
+
+enum { CD_MOST_QUOTES = 4, CD_QUOTE_BYTES = 320 };
+
+typedef struct cd_quoted_line {
+    int64_t number;
+    char text[CD_QUOTE_BYTES + sizeof "...  ..."];
+} cd_quoted_line;
+
+typedef struct cd_hit {
+    int64_t from, to; /* in keys from the start of the log */
+    char kept[CD_QUOTE_BYTES];
+    int quote_count;
+    cd_quoted_line quotes[CD_MOST_QUOTES];
+} cd_hit;
+
+typedef enum { CD_WATCH_FIRST, CD_WATCH_LAST, CD_WATCH_RESTART /* forgets all earlier matches */ } cd_watch_kind;
+
+typedef struct cd_watch {
+    const cd_pattern *pattern;
+    cd_watch_kind kind;
+    bool matched;
+    cd_hit *hit;
+} cd_watch;
+
+typedef struct cd_scanner cd_scanner;
+
+cd_scanner *cd_scanner_create(cd_arena *arena);
+cd_watch *cd_scanner_watch(cd_scanner *scanner, const cd_pattern *pattern, cd_watch_kind kind);
+/* The line is tidy UTF-8 of at most CD_LONGEST_LINE bytes. */
+void cd_scanner_add(cd_scanner *scanner, cd_window_line line, const char *text, size_t size);
+void cd_scanner_finish(cd_scanner *scanner);
+
+void cd_record_hit(cd_hit *hit, const cd_window *window, const cd_pattern *pattern, const cd_match *match);
+
+#endif

@@ -1,0 +1,74 @@
+/* All that `explain` knows is in tables. docs/explain.md shows how to add a row, and pattern.h how to write a pattern.
+
+   A condition is a list of tests that must all hold. Each names clues, or `it`, the text that the row's own pattern
+   kept: "a" (seen), "!a" (not seen), "a=text", and for versions "a<b", "a>b" and "a~b" (different releases). A text may
+   hold {a}, and is passed over if the log did not give that value. */
+#ifndef CUDADOCTOR_EXPLAIN_TABLES_H
+#define CUDADOCTOR_EXPLAIN_TABLES_H
+
+#include "scanner.h"
+
+#include <cudadoctor/findings.h>
+
+/* The highest rank in a log comes first, and among equals the earliest. */
+typedef enum {
+    WRAPPER, /* says only that a step failed; counts when the log holds no error at all */
+    HINT,    /* also printed by builds that work; counts when nothing else explains the log */
+    MASK,    /* what a build tool says after the compiler failed out of sight */
+    SYMPTOM, /* often follows from another cause */
+    CAUSE,
+    ROOT /* explains messages that would otherwise be causes */
+} cd_rank;
+
+/* Stands for the pattern of the row above. Rows of one rank that match one place are rival readings, likeliest first.
+ */
+#define SAME ""
+
+typedef struct cd_signature {
+    cd_rule_id rule;
+    cd_rank rank;
+    const char *pattern; /* NULL ends a table */
+    const char *when;
+    const char *message; /* where the one in cd_messages would not fit */
+} cd_signature;
+
+/* Something that a log reveals about its build. Of the rows with one name, the first that matched gives the value. */
+typedef struct cd_clue {
+    const char *name;
+    const char *pattern;
+    cd_watch_kind kind;
+} cd_clue;
+
+typedef struct cd_word_list {
+    const char *name;
+    const char *words;
+} cd_word_list;
+
+/* The first row of a rule that fits gives the fix. Commands are separated by line ends. */
+typedef struct cd_advice {
+    cd_rule_id rule;
+    const char *when;
+    const char *summary;
+    const char *commands;
+} cd_advice;
+
+typedef struct cd_wording {
+    cd_rule_id rule;
+    const char *text;
+} cd_wording;
+
+extern const cd_signature cd_toolkit_signatures[];
+extern const cd_signature cd_compiler_signatures[];
+extern const cd_signature cd_windows_signatures[];
+extern const cd_signature cd_build_signatures[];
+extern const cd_clue cd_clues[];
+/* Ways to say one thing; and names, of which a pattern keeps the one that matched. */
+extern const cd_word_list cd_wordings[];
+extern const cd_word_list cd_names[];
+extern const cd_advice cd_advice_rows[];
+/* What a rule's finding says: the first text whose values are known, or else the rule's title. */
+extern const cd_wording cd_messages[];
+/* How to tell a rule from its rivals. */
+extern const cd_wording cd_confirmations[];
+
+#endif

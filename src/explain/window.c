@@ -1,0 +1,127 @@
+#include "window.h"
+
+#include <string.h>
+
+char cd_key_of(char c)
+{
+    if (cd_is_letter(c) || cd_is_digit(c) || (unsigned char)c >= 0x80 || (c && strchr(".:_-+=()", c)))
+        return cd_lower_char(c);
+    return 0;
+}
+
+cd_window *cd_window_create(cd_arena *arena)
+{
+    cd_window *window = CD_NEW(arena, cd_window);
+    for (int byte = 0; byte < 256; byte++)
+        window->key_of[byte] = cd_key_of((char)byte);
+    return window;
+}
+
+size_t cd_window_key_count(const cd_window *window)
+{
+    return window->lines[window->line_count].keys_at;
+}
+
+bool cd_window_is_full(const cd_window *window)
+{
+    return window->line_count == CD_WINDOW_LINES ||
+           window->lines[window->line_count].text_at > CD_WINDOW_BYTES - CD_LONGEST_LINE;
+}
+
+/* Every byte of a log passes through this loop, so it has no branch. */
+static size_t write_keys(const char *restrict key_of, const char *restrict text, size_t size, char *restrict keys)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++) {
+        char key = key_of[(unsigned char)text[i]];
+        keys[count] = key;
+        count += key != 0;
+    }
+    return count;
+}
+
+void cd_window_add(cd_window *window, cd_window_line line, const char *text, size_t size)
+{
+    cd_window_line *end = &window->lines[window->line_count];
+    size_t keys = write_keys(window->key_of, text, size, window->keys + end->keys_at);
+    if (keys == 0)
+        return;
+
+    memcpy(window->text + end->text_at, text, size);
+    line.text_at = end->text_at;
+    line.keys_at = end->keys_at;
+    end[0] = line;
+    end[1] = (cd_window_line){.text_at = line.text_at + (uint32_t)size, .keys_at = line.keys_at + (uint32_t)keys};
+    window->line_count++;
+}
+
+size_t cd_window_first_to_keep(const cd_window *window)
+{
+    const cd_window_line *end = &window->lines[window->line_count];
+    size_t first = window->line_count;
+    while (first > 0 && end->keys_at - window->lines[first].keys_at < 2 * CD_REACH &&
+           end->text_at - window->lines[first].text_at < CD_WINDOW_BYTES / 2 &&
+           window->line_count - first < CD_WINDOW_LINES / 2)
+        first--;
+    return first;
+}
+
+void cd_window_drop_before(cd_window *window, size_t line)
+{
+    cd_window_line first = window->lines[line];
+    cd_window_line end = window->lines[window->line_count];
+    memmove(window->text, window->text + first.text_at, end.text_at - first.text_at);
+    memmove(window->keys, window->keys + first.keys_at, end.keys_at - first.keys_at);
+    window->keys_dropped += first.keys_at;
+    window->line_count -= line;
+    for (size_t i = 0; i <= window->line_count; i++) {
+        window->lines[i] = window->lines[i + line];
+        window->lines[i].text_at -= first.text_at;
+        window->lines[i].keys_at -= first.keys_at;
+    }
+}
+
+size_t cd_window_line_of(const cd_window *window, size_t key)
+{
+    size_t low = 0;
+    size_t high = window->line_count;
+    while (low < high) {
+        size_t middle = (low + high + 1) / 2;
+        if (window->lines[middle].keys_at <= key)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+size_t cd_window_text_of(const cd_window *window, size_t key)
+{
+    const cd_window_line *line = &window->lines[cd_window_line_of(window, key)];
+    size_t at = line->text_at;
+    if (key >= cd_window_key_count(window))
+        return at;
+    for (size_t left = key - line->keys_at;; at++)
+        if (window->key_of[(unsigned char)window->text[at]] && left-- == 0)
+            return at;
+}
+
+bool cd_window_line_breaks_at(const cd_window *window, size_t key)
+{
+    const cd_window_line *line = &window->lines[cd_window_line_of(window, key)];
+    return line->keys_at == key && !line->is_continuation;
+}
+
+static bool is_in_word(char c)
+{
+    return cd_is_letter(c) || cd_is_digit(c) || c == '_' || c == '-';
+}
+
+bool cd_window_word_breaks_at(const cd_window *window, size_t key)
+{
+    if (key == 0 || cd_window_line_breaks_at(window, key))
+        return true;
+    if (!is_in_word(window->keys[key - 1]) || !is_in_word(window->keys[key]))
+        return true;
+    return !is_in_word(window->text[cd_window_text_of(window, key) - 1]);
+}

@@ -1,0 +1,89 @@
+/* `check --log`: the log's causes join the machine's, and the machine settles what the log leaves open. */
+#include <cudadoctor/explain.h>
+#include <cudadoctor/rules.h>
+
+static const char *place_of(const cd_log_cause *cause)
+{
+    return cd_or(cause->rival_of, cause->id);
+}
+
+/* A note says too little to choose between rivals: a build machine with no GPU has one whatever went wrong. */
+static cd_finding *machine_finding(const cd_findings *machine, const cd_log_cause *cause)
+{
+    cd_finding *finding = cd_finding_of(machine, cd_rule_named(cause->id));
+    return finding && finding->severity > CD_NOTE ? finding : NULL;
+}
+
+static bool is_settled(const cd_findings *machine, const cd_log_facts *log, const cd_log_cause *cause)
+{
+    CD_EACH (const cd_log_cause, rival, log->causes)
+        if (cd_equals(place_of(rival), place_of(cause)) && machine_finding(machine, rival))
+            return true;
+    return false;
+}
+
+/* Here the facts can say that a reading is wrong, although no rule names the right one. */
+static bool is_ruled_out(const cd_toolchain *picked, const cd_log_cause *cause)
+{
+    switch (cd_rule_named(cause->id)) {
+    case CD_NVCC_NOT_FOUND:
+        return picked->facts->toolkits.count > 0;
+    case CD_NVCC_NOT_ON_PATH:
+        return picked->facts->toolkits.known && picked->facts->toolkits.count == 0;
+    case CD_NVHPC_LAYOUT:
+        return picked->facts->hpc_sdks.known && picked->facts->hpc_sdks.count == 0;
+    default:
+        return false;
+    }
+}
+
+/* The causes that stay, with a new likeliest one where that was ruled out. The last reading of a line always stays. */
+static cd_log_facts open_causes(const cd_toolchain *picked, const cd_findings *machine)
+{
+    const cd_log_facts *all = &picked->facts->log;
+    cd_log_facts open = {.name = all->name, .details = all->details};
+    CD_EACH (const cd_log_cause, cause, all->causes) {
+        const cd_log_cause *likeliest = NULL;
+        CD_EACH (const cd_log_cause, rival, all->causes)
+            if (!likeliest && cd_equals(place_of(rival), place_of(cause)) && !is_ruled_out(picked, rival))
+                likeliest = rival;
+        if (is_settled(machine, all, cause) || (likeliest && is_ruled_out(picked, cause)))
+            continue;
+        cd_log_cause *kept = CD_ADD(picked->arena, &open.causes);
+        *kept = *cause;
+        if (likeliest)
+            kept->rival_of = likeliest == cause ? NULL : likeliest->id;
+    }
+    return open;
+}
+
+void cd_judge_log(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_log_facts *log = &picked->facts->log;
+    cd_log_facts open = open_causes(picked, out);
+    const cd_finding *machine_error = cd_first_error(out);
+
+    CD_EACH (const cd_log_cause, cause, log->causes) {
+        cd_finding *finding = machine_finding(out, cause);
+        if (!finding)
+            continue;
+        finding->severity = CD_ERROR;
+        CD_EACH (const char, line, cause->lines)
+            cd_add_evidence(finding, "%s, %s", cd_or(log->name, "the log"), line);
+    }
+
+    cd_findings explained = cd_explain_log(out->arena, &open, picked->facts->system.shell);
+    CD_EACH (cd_finding, finding, explained.all) {
+        if (machine_error && finding->rule == CD_CAUSE_NOT_IN_LOG)
+            finding->caused_by = machine_error->rule;
+        for (size_t i = 0; i < finding->evidence.count; i++)
+            if (cd_starts_with(finding->evidence.items[i], "line "))
+                finding->evidence.items[i] =
+                    cd_format(out->arena, "%s, %s", cd_or(log->name, "the log"), finding->evidence.items[i]);
+        cd_finding *note = cd_finding_of(out, finding->rule);
+        if (note)
+            *note = *finding;
+        else
+            CD_APPEND(out->arena, &out->all, finding);
+    }
+}
