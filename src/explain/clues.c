@@ -65,11 +65,11 @@ const cd_clue cd_clues[] = {
 
     {"failed", "{error:|error :|errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|"
                "] Error 1|] Error 2|failed with|returned non-zero|returned 1 exit|error C1|error C2|error LNK|"
-               "error MSB|ld: cannot|command not found|-- error 0x|Fehler|错误}"},
+               "error MSB|ld: cannot|command not found|-- error 0x|Fehler|错误|- broken|panicked at}"},
     {"succeeded", "{Build files have been written|Successfully installed|Successfully built|Build succeeded|Built target|"
                   "Finished processing dependencies}", CD_WATCH_LAST},
     {"stopped", "{errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|] Error 1|] Error 2|"
-                "failed with|returned non-zero|returned 1 exit|error:}"},
+                "failed with|returned non-zero|returned 1 exit|error:|panicked at|Exception:}"},
 
     /* An error in the user's own code or build files, which makes hints and wrappers irrelevant. */
     {"own_error", "( % ): error !{MSB|: The CUDA Toolkit}"},
@@ -79,11 +79,19 @@ const cd_clue cd_clues[] = {
     {"own_error", "{error C2|error C3|error C7|error C1083|error C1189|error LNK2|LNK2001|LNK2005|LNK2019}"},
     {"own_error", "{undefined reference to|multiple definition of|ptxas error|nvlink error|Unresolved extern function|"
                   "static assertion failed|uses too much shared data|is undefined in device code|is not allowed}"},
-    {"own_error", "identifier ** is undefined"},
+    {"own_error", "{is undefined|no instance of|has no member|was not declared|unresolved external|error: expected|error: no |"
+                  "error: namespace|error: calling|error: #error|cannot open source file}"},
+    {"own_error", ": % : {Fehler:|错误:|erreur:|ошибка:|오류:}"},
+    {"source_error", "{.cu|.cuh|.cpp|.cc} ( % ): error"},
     {"other_error", "{ModuleNotFoundError|AttributeError|NameError|TypeError|SyntaxError|KeyError|UnicodeDecodeError|"
                     "No matching distribution|Cannot find source file|Unknown CMake command|Could not find a package configuration file|"
                     "does not contain a CMakeLists.txt|but the target was not found|(message): Could NOT find}"},
-    {"other_error", "{cannot find -l|LNK1181|LNK1104|No rule to make target}"},
+    {"other_error", "{cannot find -l|LNK1181|LNK1104|No rule to make target|ImportError|error: unrecognized|"
+                    "Permission denied|internal compiler error|Segmentation fault|Ninja is required}"},
+    {"other_error", "{nvcc error|nvcc fatal|ptxas fatal|nvlink fatal|fatbinary fatal} : !{No input files}"},
+    {"not_started", "{FileNotFoundError|NotADirectoryError|for +: 'NoneType' and 'str'|raise OSError|raise EnvironmentError}"},
+    {"compilation_of_temporary", "detected in the compilation of"},
+    {"cuda_broken", "{Detecting CUDA compiler ABI info - failed|nvcc.exe - broken}"},
     {"compiler_spoke", "{nvcc fatal|ptxas fatal|unsupported GNU|unsupported Microsoft}"},
     {"nvidia_header_error", "{_intrinsics.hpp|cuda_fp16.hpp|cuda_bf16.hpp|_functions.hpp|_intrinsics.h} ( % ): error"},
 
@@ -100,7 +108,7 @@ const cd_clue cd_clues[] = {
     {"cached_nvcc", "Building CUDA object"},
     {"nvcc_not_set", "Compiler: CMAKE_CUDA_COMPILER-NOTFOUND"},
     {"toolkit_found", "{Found CUDAToolkit:|Found CUDA:} @ {/include|/targets|(found}"},
-    {"profile_read", "{NVVMIR_LIBRARY_DIR=|_TARGET_SIZE_=64 TOP=|/bin/../targets/|/bin/../nvvm|/bin/../include}"},
+    {"profile_read", "{NVVMIR_LIBRARY_DIR=|/bin/../targets/|/bin/../nvvm|/bin/../include}"},
     {"default_gcc_absent", "^ {gcc|g++} : No such file or directory"},
     {"arch_requested", "{-gencode|--generate-code|--gpu-architecture|nvcc -arch}"},
     {"policy_warning", "Policy CMP0104 is not set"},
@@ -117,9 +125,11 @@ const cd_clue cd_clues[] = {
 
     {"vcvars", "{vcvars|VsDevCmd|Developer Command Prompt}"},
     {"local_env", "-use-local-env"},
-    {"mingw", "{MinGW Makefiles|MSYS Makefiles|mingw32-make|/mingw64/bin/g|/mingw64/bin/c|/mingw/bin/g|/mingw/bin/c|/ucrt64/bin/|w64devkit|w64-mingw32}"},
+    {"mingw", "{MinGW Makefiles|MSYS Makefiles|mingw32-make|w64-mingw32}"},
+    {"mingw", "{mingw|ucrt64|w64devkit|cygwin} * {/bin/gcc.exe|/bin/g++.exe|/bin/c++.exe|/bin/cc.exe}"},
     {"mingw", "{-ccbin=|-ccbin |compiler:} ** {g++.exe|gcc.exe|/c++.exe}"},
-    {"x86_target", "{HostX86/x86|HostX64/x86|lib.win32-|temp.win32-|--machine 32|-A Win32|/machine:X86}"},
+    {"x86_target", "{HostX86/x86|HostX64/x86} {/cl.exe|/link.exe|/../|-x cu|-I}"},
+    {"x86_target", "{lib.win32-|temp.win32-|--machine 32|-A Win32|/machine:X86}"},
     {"x86_target", "Building for: Visual Studio {12 2013|14 2015|15 2017} !{Win64}"},
     {"x86_target", "Environment initialized for: 'x86' !{_}"},
     {"x64_target", "{HostX86/x64|HostX64/x64}"},

@@ -56,6 +56,8 @@ static bool row_counts(ranking *state, const cd_signature *row, const cd_hit *hi
     const cd_hit *success = clue_hit(state->matcher, "succeeded");
     bool finished = success && success->from > hit->from && !cd_detail(&state->details, "stopped");
     cd_set_detail(&state->details, "finished", finished ? "" : NULL);
+    const cd_hit *source_error = clue_hit(state->matcher, "source_error");
+    cd_set_detail(&state->details, "after_source_error", source_error && source_error->from < hit->to ? "" : NULL);
     cd_set_detail(&state->details, "it", hit->kept);
 
     const char *implied = row->rank == WRAPPER ? "!finished !own_error !other_error"
@@ -140,7 +142,7 @@ static void quote_hit(cd_arena *arena, cd_log_cause *cause, const cd_hit *hit)
 /* The clues that decided a row are evidence too, unless they only say what kind of build this is. */
 static void quote_deciding_clues(ranking *state, cd_log_cause *cause, const candidate *reading)
 {
-    cd_strings general = CD_STRINGS(state->arena, "failed", "windows", "cuda_build", "vcvars", "compiler_test");
+    cd_strings general = CD_STRINGS(state->arena, "failed", "stopped", "torch", "windows", "cuda_build", "vcvars", "compiler_test");
     cd_strings names = cd_words(state->arena, cd_or(reading->row->when, ""), " <>~=");
     if (reading->rule == CD_NVHPC_LAYOUT)
         cd_strings_add(state->arena, &names, "hpc_sdk");
