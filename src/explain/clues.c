@@ -79,7 +79,8 @@ const cd_clue cd_clues[] = {
     {"own_error", "{error C2|error C3|error C7|error C1083|error C1189|error LNK2|LNK2001|LNK2005|LNK2019}"},
     {"own_error", "{undefined reference to|multiple definition of|ptxas error|nvlink error|Unresolved extern function|"
                   "static assertion failed|uses too much shared data|is undefined in device code|is not allowed}"},
-    {"own_error", "{is undefined|no instance of|has no member|was not declared|unresolved external|error: expected|error: no |"
+    {"own_error", "{is undefined|no instance of|has no member|was not declared|unresolved external|error: expected|"
+                  "error: no operator|error: no matching|error: no suitable|"
                   "error: namespace|error: calling|error: #error|cannot open source file}"},
     {"own_error", ": % : {Fehler:|错误:|erreur:|ошибка:|오류:}"},
     {"source_error", "{.cu|.cuh|.cpp|.cc} ( % ): error"},
@@ -146,7 +147,7 @@ const cd_clue cd_clues[] = {
     {"nvcc_folder", "CUDA/v % /bin/nvcc"},
     {"integration", "{Customizations/CUDA|MSBuildExtensions/CUDA|The CUDA Toolkit v} %"},
     {"integration_folder", "imported project @ /CUDA % .props"},
-    {"nvcc_root", "{No such file or directory:|unable to execute|sh: 1:} @ /bin/nvcc"},
+    {"nvcc_root", "{No such file or directory:|unable to execute|/bin/sh: 1:|/bin/sh:} @ /bin/nvcc"},
     {"torch_cuda", "{used to compile PyTorch (|binaries were compiled with Cuda} %"},
     {"stl_cuda", "expected CUDA % or newer"},
     {"header_cuda", "the CUDA headers say the version is %"},

@@ -4,11 +4,6 @@
 
 #define MARKS "{<*@%~^!"
 
-static uint64_t key_bit(char key)
-{
-    return UINT64_C(1) << ((unsigned char)key - ((unsigned char)key >> 6 << 5)) % 64;
-}
-
 /* Single words such as "compil" or "nvidia" fill every command line, so the best run spans several. */
 static size_t rarest_run(const bool *follows_break, size_t length)
 {
@@ -46,8 +41,8 @@ static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text,
         words[i] = words[i - 1];
         words[i - 1] = word;
     }
-    choice->first_keys |= length ? key_bit(keys[0]) : UINT64_MAX;
-    choice->last_keys |= length ? key_bit(keys[length - 1]) : UINT64_MAX;
+    choice->first_keys |= length ? cd_key_bit(keys[0]) : UINT64_MAX;
+    choice->last_keys |= length ? cd_key_bit(keys[length - 1]) : UINT64_MAX;
     return word;
 }
 
@@ -97,9 +92,9 @@ static bool read_part(cd_arena *arena, const cd_vocabulary *vocabulary, const ch
     switch (*(*text)++) {
     case '*':
         *part = (cd_pattern_part){CD_PART_GAP, 24};
-        for (; **text == '*'; ++*text)
+        for (; **text == '*' && part->reach < CD_REACH; ++*text)
             part->reach *= 5;
-        return part->reach <= CD_REACH;
+        return true;
     case '@':
         *part = (cd_pattern_part){CD_PART_KEPT_GAP, 400};
         return true;
@@ -122,9 +117,58 @@ static bool read_part(cd_arena *arena, const cd_vocabulary *vocabulary, const ch
     }
 }
 
-static size_t shortest_word(const cd_pattern_part *part)
+/* Keys that healthy builds print on every other line. Anchored there, a pattern would be tried all the time. */
+static bool is_everyday(const cd_word *word)
 {
-    return part->kind == CD_PART_WORDS ? part->choice->words.items[part->choice->words.count - 1]->length : 0;
+    return strstr("usrlocalcudabinnvcc.exe usrincludec++ cmakefiles programfilesnvidiagpucomputingtoolkitcudav "
+                  "communityvctoolsmsvc",
+                  word->keys) != NULL;
+}
+
+/* 0 for a part that cannot be the anchor. */
+static size_t worth_as_anchor(const cd_pattern_part *part)
+{
+    if (part->kind != CD_PART_WORDS)
+        return 0;
+    size_t shortest = part->choice->words.items[part->choice->words.count - 1]->length;
+    if (shortest < CD_ANCHOR_KEYS)
+        return 0;
+    CD_EACH (const cd_word, word, part->choice->words)
+        if (is_everyday(word))
+            return 1;
+    return shortest;
+}
+
+static bool add_part(cd_pattern *pattern, cd_pattern_part part)
+{
+    if (part.choice && part.choice->words.items[0]->length == 0)
+        return true;
+    if (pattern->count > 0 && part.kind == CD_PART_GAP && pattern->parts[pattern->count - 1].kind == CD_PART_GAP) {
+        pattern->parts[pattern->count - 1].reach += part.reach;
+        return true;
+    }
+    if (pattern->count == CD_MOST_PARTS)
+        return false;
+    pattern->parts[pattern->count++] = part;
+    return true;
+}
+
+static bool choose_anchor(cd_pattern *pattern)
+{
+    size_t best = 0;
+    for (int i = 0; i < pattern->count; i++) {
+        size_t worth = worth_as_anchor(&pattern->parts[i]);
+        if (worth > best) {
+            best = worth;
+            pattern->anchor = i;
+        }
+    }
+    size_t before = 0;
+    size_t after = 0;
+    for (int i = 0; i < pattern->count; i++)
+        *(i < pattern->anchor ? &before : &after) += pattern->parts[i].reach;
+    pattern->first_step = before < after ? -1 : 1;
+    return best > 0 && before < CD_REACH && after < CD_REACH;
 }
 
 const cd_pattern *cd_pattern_compile(cd_arena *arena, const cd_vocabulary *vocabulary, const char *text)
@@ -132,142 +176,8 @@ const cd_pattern *cd_pattern_compile(cd_arena *arena, const cd_vocabulary *vocab
     cd_pattern *pattern = CD_NEW(arena, cd_pattern);
     while (*text) {
         cd_pattern_part part;
-        if (!read_part(arena, vocabulary, &text, &part))
+        if (!read_part(arena, vocabulary, &text, &part) || !add_part(pattern, part))
             return NULL;
-        if (part.choice && part.choice->words.items[0]->length == 0)
-            continue;
-        if (pattern->count == CD_MOST_PARTS)
-            return NULL;
-        pattern->parts[pattern->count] = part;
-        if (shortest_word(&part) > shortest_word(&pattern->parts[pattern->anchor]))
-            pattern->anchor = pattern->count;
-        pattern->count++;
     }
-    return pattern->count > 0 && shortest_word(&pattern->parts[pattern->anchor]) >= CD_ANCHOR_KEYS ? pattern : NULL;
-}
-
-/* One walk away from the anchor: forwards when the step is 1, and backwards when it is -1. */
-typedef struct walk {
-    const cd_pattern *pattern;
-    const cd_window *window;
-    cd_match *match;
-    int step;
-} walk;
-
-static bool match_from(const walk *way, int index, size_t at);
-
-static size_t keys_ahead(const walk *way, size_t at)
-{
-    return way->step > 0 ? cd_window_key_count(way->window) - at : at;
-}
-
-static size_t moved(const walk *way, size_t at, size_t distance)
-{
-    return way->step > 0 ? at + distance : at - distance;
-}
-
-static char key_ahead(const walk *way, size_t at, size_t distance)
-{
-    return way->window->keys[way->step > 0 ? at + distance : at - distance - 1];
-}
-
-static bool word_is_ahead(const walk *way, const cd_word *word, size_t at)
-{
-    if (word->length > keys_ahead(way, at))
-        return false;
-    const char *keys = way->window->keys + (way->step > 0 ? at : at - word->length);
-    return word->length == 0 || (keys[0] == word->keys[0] && memcmp(keys, word->keys, word->length) == 0);
-}
-
-/* Lets the part cover so many keys, and goes on to the next part. */
-static bool cover(const walk *way, int index, size_t at, size_t length)
-{
-    size_t next = moved(way, at, length);
-    way->match->from[index] = way->step > 0 ? at : next;
-    way->match->to[index] = way->step > 0 ? next : at;
-    return match_from(way, index + way->step, next);
-}
-
-static uint64_t near_keys(const walk *way, const cd_word_set *choice)
-{
-    return way->step > 0 ? choice->first_keys : choice->last_keys;
-}
-
-static bool match_words(const walk *way, int index, size_t at)
-{
-    const cd_word_set *choice = way->pattern->parts[index].choice;
-    if (keys_ahead(way, at) > 0 && !(near_keys(way, choice) & key_bit(key_ahead(way, at, 0))))
-        return false;
-    CD_EACH (const cd_word, word, choice->words) {
-        way->match->word[index] = word;
-        if (word_is_ahead(way, word, at) && cover(way, index, at, word->length))
-            return true;
-    }
-    return false;
-}
-
-static bool match_none_of(const walk *way, int index, size_t at)
-{
-    CD_EACH (const cd_word, word, way->pattern->parts[index].choice->words)
-        if (word_is_ahead(way, word, at))
-            return false;
-    return cover(way, index, at, 0);
-}
-
-static bool match_number(const walk *way, int index, size_t at)
-{
-    size_t most = keys_ahead(way, at);
-    size_t length = 0;
-    for (size_t i = 0; i < most && i < way->pattern->parts[index].reach; i++) {
-        char key = key_ahead(way, at, i);
-        if (cd_is_digit(key))
-            length = i + 1;
-        else if (key != '.' || i == 0 || length < i)
-            break;
-    }
-    return length > 0 && cover(way, index, at, length);
-}
-
-static bool match_gap(const walk *way, int index, size_t at)
-{
-    int next = index + way->step;
-    bool words_follow = next >= 0 && next < way->pattern->count && way->pattern->parts[next].kind == CD_PART_WORDS;
-    uint64_t wanted = words_follow ? near_keys(way, way->pattern->parts[next].choice) : UINT64_MAX;
-    size_t most = keys_ahead(way, at);
-    for (size_t length = 0; length <= most && length <= way->pattern->parts[index].reach; length++) {
-        if (length < most && !(wanted & key_bit(key_ahead(way, at, length))))
-            continue;
-        if (cover(way, index, at, length))
-            return true;
-    }
-    return false;
-}
-
-static bool match_from(const walk *way, int index, size_t at)
-{
-    if (index < 0 || index == way->pattern->count)
-        return true;
-    switch (way->pattern->parts[index].kind) {
-    case CD_PART_WORDS:
-        return match_words(way, index, at);
-    case CD_PART_NOT:
-        return match_none_of(way, index, at);
-    case CD_PART_NUMBER:
-        return match_number(way, index, at);
-    case CD_PART_WORD_EDGE:
-        return cd_window_word_breaks_at(way->window, at) && cover(way, index, at, 0);
-    case CD_PART_LINE_EDGE:
-        return cd_window_line_breaks_at(way->window, at) && cover(way, index, at, 0);
-    default:
-        return match_gap(way, index, at);
-    }
-}
-
-bool cd_pattern_match(const cd_pattern *pattern, const cd_window *window, const cd_word *word, size_t at,
-                      cd_match *match)
-{
-    const walk forwards = {pattern, window, match, 1};
-    const walk backwards = {pattern, window, match, -1};
-    match->word[pattern->anchor] = word;
-    return cover(&forwards, pattern->anchor, at, word->length) && match_from(&backwards, pattern->anchor - 1, at);
+    return choose_anchor(pattern) ? pattern : NULL;
 }

@@ -28,6 +28,13 @@ typedef struct cd_word_set {
     uint64_t last_keys;
 } cd_word_set;
 
+/* Letters, digits and punctuation each have a bit of their own. */
+static inline uint64_t cd_key_bit(char key)
+{
+    unsigned byte = (unsigned char)key;
+    return UINT64_C(1) << (byte >= '_' ? byte - '_' : byte) % 64;
+}
+
 typedef CD_LIST(cd_word_set) cd_vocabulary;
 
 typedef enum {
@@ -50,6 +57,7 @@ typedef struct cd_pattern {
     cd_pattern_part parts[CD_MOST_PARTS];
     int count;
     int anchor;
+    int first_step; /* towards the side with less to search, where most tries end */
 } cd_pattern;
 
 /* Where each part matched, in the window's keys. */

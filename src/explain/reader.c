@@ -60,6 +60,8 @@ static void add_piece(cd_log_reader *reader, const char *text, size_t size)
 {
     while (size > 0 && (text[size - 1] == '\0' || (text[size - 1] == '\r' && reader->saw_line_feed)))
         size--;
+    if (size == 0)
+        return;
     if (cd_line_is_plain(text, size)) {
         add_line(reader, text, size);
         return;

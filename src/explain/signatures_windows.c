@@ -33,7 +33,7 @@ const cd_signature cd_windows_signatures[] = {
     {CD_MINGW_HOST, CAUSE, SAME},
     {CD_HOST_COMPILER_UNSUPPORTED, CAUSE, SAME, "!mingw"},
     {CD_MINGW_HOST, SYMPTOM, "nvcc.exe {-|--} broken", "mingw"},
-    {CD_CCBIN_INVALID, HINT, "-ccbin ** {Community|Professional|Enterprise|BuildTools} /VC/bin", "failed",
+    {CD_CCBIN_INVALID, HINT, "-ccbin ** {Community/VC/bin|Professional/VC/bin|Enterprise/VC/bin|BuildTools/VC/bin}", "failed",
      "-ccbin names VC\\bin, which Visual Studio 2017 and later do not have"},
 
     {CD_CL_WRONG_ARCH, ROOT, "asm operand type size(8) does not match type/size implied by constraint 'r'", "nvidia_header_error"},
