@@ -40,6 +40,7 @@ typedef struct cd_app {
     cd_arena *arena;
     cd_env env;
     cd_options options;
+ const struct cd_personal *saved_personal; /* whose report --from has read */
 } cd_app;
 
 /* A command takes the options of the groups in its mask. */
@@ -51,7 +52,7 @@ enum {
     CD_FOR_JSON = 1 << 4,
     CD_FOR_ENV = 1 << 5,
     CD_FOR_RUN = 1 << 6,
-    CD_FOR_ATTACH = 1 << 7
+    CD_FOR_ATTACH = 1 << 7, CD_FOR_DIFF = 1 << 8, CD_FOR_REQUESTS = 1 << 9
 };
 
 typedef struct cd_command {
@@ -79,13 +80,14 @@ typedef struct cd_option {
     cd_option_value takes;
     const char *value_name;
     const char *const *choices; /* ends with NULL */
-    unsigned group;
+    unsigned group; /* a mask too */
     const char *help;
 } cd_option;
 
 /* NULL past the last one. */
 const cd_command *cd_command_at(size_t index);
 const cd_option *cd_option_at(size_t index);
+bool cd_command_takes(const cd_command *command, const cd_option *option);
 /* The words that the option's value may be made of; empty where any text will do. */
 cd_strings cd_option_choices(cd_arena *arena, const cd_option *option);
 /* Fills in app->options. False after it has complained. */
@@ -97,7 +99,11 @@ const char *cd_help_text(cd_arena *arena, const cd_command *command);
 int cd_complain(cd_app *app, const char *format, ...) CD_PRINTF(2);
 /* Writes to standard output; complains and gives CD_EXIT_TROUBLE if that fails, else CD_EXIT_OK. */
 int cd_print(cd_app *app, const char *text);
-/* Makes the paths in options.build absolute for this machine, and reads --command-file. False after complaining. */
+/* "; did you mean 'x'?", or nothing. */
+const char *cd_suggestion(cd_arena *arena, const char *word, cd_strings choices);
+/* Takes `check`'s exact nvcc command, as a shell of that system splits it. False after complaining. */
+bool cd_take_command(cd_app *app, cd_os os);
+/* Makes the paths in options.build absolute for this machine, and checks --project. False after complaining. */
 bool cd_prepare_build(cd_app *app);
 
 /* Applies --ignore and --fail-on, writes the diagnosis as the OUTPUT options say, and gives the exit code. */

@@ -99,6 +99,7 @@ typedef struct cd_finding {
     cd_rule_id caused_by;
     cd_disproof disproved_by; /* starts as the catalogue's */
     const char *component;    /* if set, only a trial that used this component disproves it */
+    bool set_by_trial;        /* the trial, and no rule, decided its severity */
     bool ignored;
 } cd_finding;
 

@@ -70,6 +70,10 @@ const char *cd_kept_output(const cd_survey *survey, const char *output, size_t l
 const cd_nvcc *cd_note_nvcc(cd_survey *survey, const char *path, bool trusted);
 /* Asks the toolkit for its version, architectures and standards. */
 void cd_ask_toolkit(cd_survey *survey, cd_toolkit *toolkit);
+/* Asks for a dry run, which shows what the wrapper starts and what it adds. */
+void cd_ask_wrapper(cd_survey *survey, cd_nvcc *nvcc);
+/* For questions to nvcc that the user's own flags would spoil. */
+const cd_env *cd_env_without_nvcc_flags(cd_survey *survey);
 /* Sets nvcc's folders from the variables of its profile or of its dry run, and notes what they hold. */
 void cd_note_nvcc_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *variables);
 /* The variables of the nvcc.profile in that folder; not `known` if there is none. */
@@ -96,6 +100,8 @@ void cd_probe_windows(cd_survey *survey); /* on Windows only; also notes the too
 void cd_probe_cmake(cd_survey *survey);   /* also reads the project, which may decide facts->build.tool */
 void cd_probe_torch(cd_survey *survey);
 void cd_probe_toolkits(cd_survey *survey);
+/* These two follow once those are answered. */
+void cd_probe_cmake_search(cd_survey *survey);
 /* Resolves every build, and notes the host compilers and the folders that each would search. */
 void cd_probe_toolchains(cd_survey *survey);
 /* These run beside the trial. */

@@ -90,6 +90,11 @@ cd_location cd_find_library(const cd_toolchain *picked, cd_strings folders, cons
 /* Whether this build finds both the header and the library. */
 cd_answer cd_has_component(const cd_toolchain *picked, const cd_component *component);
 
+/* What nvcc links by itself: none for a build that only compiles. */
+cd_strings cd_runtime_libraries(const cd_toolchain *picked);
+/* The toolkit's folder that holds those, where nvcc does not search it, as with pip's wheels; else NULL. */
+const char *cd_hidden_runtime_folder(const cd_toolchain *picked);
+
 /* The roots that a value of CUDA_HOME may have meant, if it is a list, holds quotes or names what lies below one. */
 cd_strings cd_root_guesses(cd_arena *arena, cd_os os, const char *value);
 

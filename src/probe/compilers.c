@@ -176,7 +176,7 @@ static void list_compilers_in(cd_survey *survey, const char *folder, cd_strings 
             if ((*suffix != '\0') != (pass == 0) || survey->host->file_kind(survey->host, path) != CD_KIND_PROGRAM)
                 continue;
             cd_allow(survey, path);
-            const char *real = survey->host->real_path(survey->host, survey->arena, path);
+            const char *real = cd_or(cd_note_place(survey, path)->real_path, path);
             if (family == CD_FAMILY_UNKNOWN || !cd_contains(name, "++") || cd_strings_has(*seen, real))
                 continue;
             cd_strings_add(survey->arena, seen, real);

@@ -38,6 +38,9 @@ static const char *const build_variables[] = {"PATH",
                                               "NVHPC_CUDA_HOME",
                                               "NVLOCALRC",
                                               "LOADEDMODULES",
+                                              "MODULEPATH",
+                                              "NVHPC_DIR",
+                                              "CUDA_LIB_PATH",
                                               "CONDA_PREFIX",
                                               "VIRTUAL_ENV",
                                               "CMAKE_PREFIX_PATH",
@@ -73,6 +76,8 @@ void cd_probe_environment(cd_survey *survey)
     survey->path = cd_search_folders(survey->arena, survey->facts, &survey->env, "PATH");
     CD_EACH (const char, folder, survey->path)
         cd_note_place(survey, folder);
+    cd_note_program(survey, survey->path, "conda");
+    cd_note_program(survey, survey->path, "micromamba");
 
     /* Children run elsewhere, so a relative entry would mean another folder to them. On Windows, PATH's very length
        and quotes are on trial. */

@@ -19,6 +19,7 @@ static void discover(cd_survey *survey)
     cd_probe_torch(survey);
     cd_probe_toolkits(survey);
     cd_await(survey);
+    cd_probe_cmake_search(survey);
     cd_probe_toolchains(survey);
 }
 

@@ -144,7 +144,8 @@ static void read_wrapper_dry_run(cd_survey *survey, const cd_job *job, void *sub
     if (!cd_path_is_absolute(survey->os, here)) {
         follow_script(survey, nvcc);
     } else if (has_profile(survey, here)) {
-        take_settings(survey, nvcc, &variables);
+        if (!nvcc->here)
+            take_settings(survey, nvcc, &variables);
         take_added_arguments(survey, nvcc, commands);
     } else {
         const cd_nvcc *inner = cd_note_nvcc(survey, nvcc_in(survey, here), true);
@@ -154,23 +155,21 @@ static void read_wrapper_dry_run(cd_survey *survey, const cd_job *job, void *sub
     }
 }
 
+void cd_ask_wrapper(cd_survey *survey, cd_nvcc *nvcc)
+{
+    cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, nvcc->path, "--dryrun", "trial.cu"));
+    job->env = cd_env_without_nvcc_flags(survey);
+    (void)cd_ask(survey, job, read_wrapper_dry_run, nvcc);
+}
+
 static void read_wrapper_version(cd_survey *survey, const cd_job *job, void *subject)
 {
     cd_nvcc *nvcc = subject;
     nvcc->version = cd_parse_nvcc_version(job->output);
-    if (!cd_version_known(nvcc->version)) {
+    if (!cd_version_known(nvcc->version))
         nvcc->complaint = cd_kept_output(survey, job->output, COMPLAINT_LIMIT);
-        return;
-    }
-    if (survey->os == CD_WINDOWS) {
-        nvcc->kind = CD_NVCC_CUT_OFF;
-        return;
-    }
-    /* The user's own flags are left out, to see only what the wrapper adds. */
-    cd_job *dry_run = cd_new_job(survey, CD_STRINGS(survey->arena, nvcc->path, "--dryrun", "trial.cu"));
-    dry_run->env =
-        cd_env_without(survey, CD_STRINGS(survey->arena, "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"));
-    (void)cd_ask(survey, dry_run, read_wrapper_dry_run, nvcc);
+    else if (survey->os == CD_LINUX)
+        cd_ask_wrapper(survey, nvcc);
 }
 
 /* A copy of nvcc elsewhere has none of its neighbours. */
@@ -193,6 +192,7 @@ static void classify(cd_survey *survey, cd_nvcc *nvcc)
         nvcc->kind = CD_NVCC_LAUNCHER;
     } else if (has_profile(survey, folder)) {
         cd_env variables = cd_read_profile(survey, folder);
+        nvcc->kind = is_script ? CD_NVCC_WRAPPER : CD_NVCC_DIRECT;
         take_settings(survey, nvcc, &variables);
     } else if (!is_script && (has_profile(survey, real_folder) || lies_in_a_toolkit(survey, real_folder))) {
         nvcc->kind = CD_NVCC_CUT_OFF;
@@ -207,13 +207,15 @@ static void ask(cd_survey *survey, cd_nvcc *nvcc)
 {
     cd_allow(survey, nvcc->path);
     cd_toolkit *toolkit = (cd_toolkit *)cd_toolkit_at(survey->facts, nvcc->toolkit);
-    if (nvcc->kind == CD_NVCC_WRAPPER || nvcc->kind == CD_NVCC_LAUNCHER)
-        (void)cd_ask(survey, cd_new_job(survey, CD_STRINGS(survey->arena, nvcc->path, "--version")),
-                     read_wrapper_version, nvcc);
-    else if (toolkit && cd_path_equals(survey->os, toolkit->nvcc, nvcc->path))
+    if (toolkit && cd_path_equals(survey->os, toolkit->nvcc, nvcc->path)) {
         cd_ask_toolkit(survey, toolkit);
-    else if (toolkit)
+    } else if (toolkit) {
         cd_note_nvcc(survey, toolkit->nvcc, true);
+    } else if (nvcc->kind != CD_NVCC_FOREIGN) {
+        cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, nvcc->path, "--version"));
+        job->env = cd_env_without_nvcc_flags(survey);
+        (void)cd_ask(survey, job, read_wrapper_version, nvcc);
+    }
 }
 
 const cd_nvcc *cd_note_nvcc(cd_survey *survey, const char *path, bool trusted)

@@ -129,6 +129,8 @@ void cd_note_nvcc_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *varia
 {
     nvcc->here = value_of(variables, "_HERE_");
     nvcc->top = value_of(variables, "TOP");
+    if (value_of(variables, "compiler-bindir"))
+        nvcc->added_arguments = CD_STRINGS(survey->arena, "-ccbin", value_of(variables, "compiler-bindir"));
     nvcc->cicc_folder = tidy(survey, value_of(variables, "CICC_PATH"));
     nvcc->libdevice_folder = tidy(survey, value_of(variables, "NVVMIR_LIBRARY_DIR"));
     add_option_folders(survey, value_of(variables, "INCLUDES"), &nvcc->include_folders);
@@ -147,6 +149,7 @@ void cd_note_nvcc_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *varia
             cd_strings_add(survey->arena, &nvcc->program_folders, tidy(survey, folder));
 
     cd_note_place(survey, nvcc->here);
+    cd_note_place(survey, cd_path_parent(survey->arena, survey->os, nvcc->here));
     cd_note_place(survey, cd_path_join(survey->arena, survey->os, nvcc->here, CD_LINK_STUB));
     cd_note_place(survey, cd_path_join(survey->arena, survey->os, nvcc->libdevice_folder, CD_LIBDEVICE));
     CD_EACH (const char, folder, nvcc->include_folders)

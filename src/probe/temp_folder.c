@@ -1,6 +1,8 @@
 /* The temporary folder that nvcc would use, and the scratch folder inside it. */
 #include <cudadoctor/probe.h>
 
+#include <string.h>
+
 enum { MEGABYTE = 1024 * 1024, LOW_MEGABYTES = 256, MOST_MEGABYTES = 100000000 };
 
 /* -1 if unknown. */
@@ -37,7 +39,11 @@ static void make_scratch(cd_survey *survey, cd_temp_folder *temp)
     /* The figure changes by the minute, so it is kept only where it matters. */
     temp->free_megabytes = temp->nearly_full == CD_YES ? megabytes : 0;
 
-    if (kind == CD_KIND_MISSING || kind == CD_KIND_BROKEN_LINK)
+    if (!*temp->path)
+        temp->problem = "is named by an empty value";
+    else if (strpbrk(temp->path, survey->os == CD_WINDOWS ? ";" : ",$\"`"))
+        temp->problem = "has a character in its name that nvcc cannot pass on";
+    else if (kind == CD_KIND_MISSING || kind == CD_KIND_BROKEN_LINK)
         temp->problem = "does not exist";
     else if (kind != CD_KIND_FOLDER && kind != CD_KIND_UNREADABLE)
         temp->problem = "is not a folder";
@@ -55,11 +61,13 @@ void cd_probe_temp_folder(cd_survey *survey)
 {
     cd_temp_folder *temp = &survey->facts->temp;
     const char *variable = survey->os == CD_WINDOWS ? "TEMP" : "TMPDIR";
-    const char *named = cd_env_get(&survey->env, survey->os, variable);
+    const cd_variable *set = cd_env_find(&survey->env, survey->os, variable);
+    const char *named = set ? set->value : NULL;
     const char *standard = survey->os == CD_WINDOWS ? find_alternative(survey, NULL) : "/tmp";
     temp->variable = named ? variable : NULL;
-    temp->path =
-        cd_path_absolute(survey->arena, survey->os, survey->facts->system.current_folder, cd_or(named, standard));
+    temp->path = cd_equals(named, "") ? named
+                                      : cd_path_absolute(survey->arena, survey->os,
+                                                         survey->facts->system.current_folder, cd_or(named, standard));
     if (!temp->path)
         return;
     temp->non_ascii = cd_answer_of(!cd_is_ascii(temp->path));

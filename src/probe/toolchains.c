@@ -1,5 +1,6 @@
 /* Following each build as far as files and quick questions go: its host compiler, its parts and its folders. */
 #include <cudadoctor/probe.h>
+#include <cudadoctor/probe/windows.h>
 
 static const char *const part_names[] = {"cicc", "cudafe++", "ptxas", "fatbinary", "nvlink"};
 
@@ -73,6 +74,8 @@ static void ask_about_programs(cd_survey *survey, cd_tool tool)
     if (survey->os == CD_LINUX) {
         note_named_compiler(survey, picked);
         cd_note_compiler(survey, cd_resolve(survey->arena, survey->facts, tool)->compiler_choice.path);
+    } else {
+        cd_probe_cl(survey, picked);
     }
 }
 
@@ -131,8 +134,19 @@ static void note_all_folders(cd_survey *survey)
     cd_note_math_headers(survey);
 }
 
+/* A toolkit whose nvcc did not answer, or may not be started, still has its release in its headers. */
+static void take_versions_from_headers(const cd_facts *facts)
+{
+    CD_EACH (cd_toolkit, toolkit, facts->toolkits) {
+        const cd_headers *headers = cd_own_headers(facts, toolkit);
+        if (headers && !cd_version_known(toolkit->version))
+            toolkit->version = headers->version;
+    }
+}
+
 void cd_probe_toolchains(cd_survey *survey)
 {
+    take_versions_from_headers(survey->facts);
     CD_EACH (const cd_nvcc, nvcc, survey->facts->nvccs)
         note_own_programs(survey, nvcc);
     for (size_t i = 0; i < CD_COUNT(part_names); i++)

@@ -50,10 +50,15 @@ static void read_help(cd_survey *survey, const cd_job *job, void *subject)
     }
 }
 
+const cd_env *cd_env_without_nvcc_flags(cd_survey *survey)
+{
+    return cd_env_without(survey, CD_STRINGS(survey->arena, "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"));
+}
+
 static void ask_nvcc(cd_survey *survey, cd_toolkit *toolkit, const char *option, cd_answer_reader *read)
 {
     cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, toolkit->nvcc, option));
-    job->env = cd_env_without(survey, CD_STRINGS(survey->arena, "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"));
+    job->env = cd_env_without_nvcc_flags(survey);
     (void)cd_ask(survey, job, read, toolkit);
 }
 
@@ -64,6 +69,10 @@ static void read_version(cd_survey *survey, const cd_job *job, void *subject)
     if (cd_version_known(toolkit->version)) {
         ask_nvcc(survey, toolkit, "--list-gpu-arch", read_archs);
         ask_nvcc(survey, toolkit, "--help", read_help);
+        CD_EACH (cd_nvcc, nvcc, survey->facts->nvccs)
+            if (nvcc->kind == CD_NVCC_WRAPPER && nvcc->here && cd_equals(nvcc->toolkit, toolkit->root) &&
+                !cd_version_known(nvcc->version))
+                cd_ask_wrapper(survey, nvcc);
     } else {
         cd_nvcc *nvcc = (cd_nvcc *)cd_nvcc_at(survey->facts, toolkit->nvcc);
         nvcc->complaint = cd_kept_output(survey, job->output, COMPLAINT_LIMIT);

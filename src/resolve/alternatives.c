@@ -43,6 +43,13 @@ static bool meets_needs(const cd_toolchain *other)
     if (!other->toolkit || other->nvcc->kind == CD_NVCC_CUT_OFF || cd_failure_of(other->facts, other->nvcc->path) ||
         other->nvcc->complaint || other->nvcc->untrusted || cd_missing_parts(other).count)
         return false;
+    cd_strings runtime = cd_runtime_libraries(other);
+    cd_strings_add_all(other->arena, &runtime,
+                       other->options.compile_only ? (cd_strings){0} : other->options.libraries);
+    CD_EACH (const char, library, runtime)
+        if (cd_find_library(other, other->library_folders, library).found == CD_NO &&
+            (cd_component_of_library(library) || cd_equals(library, "cudadevrt")) && !cd_hidden_runtime_folder(other))
+            return false;
     CD_EACH (const cd_arch, arch, other->archs)
         if (cd_toolkit_has_arch(other->toolkit, arch) == CD_NO)
             return false;

@@ -69,8 +69,7 @@ cd_strings cd_missing_parts(const cd_toolchain *picked)
     CD_EACH (const char, program, programs)
         if (!cd_find_part(picked, program))
             cd_strings_add(arena, &missing, program);
-    if (cd_is_gone(picked->facts, cd_path_join(arena, picked->os, picked->settings->libdevice_folder, CD_LIBDEVICE)))
-        cd_strings_add(arena, &missing, CD_LIBDEVICE);
+
     if (links && cd_is_gone(picked->facts, cd_path_join(arena, picked->os, picked->settings->here, CD_LINK_STUB)))
         cd_strings_add(arena, &missing, CD_LINK_STUB);
 
@@ -96,4 +95,27 @@ cd_strings cd_root_guesses(cd_arena *arena, cd_os os, const char *value)
         cd_strings_add(arena, &guesses, is_below ? cd_path_parent(arena, os, folder) : folder);
     }
     return guesses;
+}
+
+cd_strings cd_runtime_libraries(const cd_toolchain *picked)
+{
+    const cd_nvcc_options *options = &picked->options;
+    cd_strings libraries = {0};
+    if (options->compile_only)
+        return libraries;
+    if (!options->runtime || cd_equals(options->runtime, "static"))
+        cd_strings_add(picked->arena, &libraries, "cudart_static");
+    else if (cd_equals(options->runtime, "shared"))
+        cd_strings_add(picked->arena, &libraries, "cudart");
+    if (!cd_equals(options->device_runtime, "none"))
+        cd_strings_add(picked->arena, &libraries, "cudadevrt");
+    return libraries;
+}
+
+const char *cd_hidden_runtime_folder(const cd_toolchain *picked)
+{
+    cd_strings lib = CD_STRINGS(picked->arena, cd_path_join(picked->arena, picked->os, picked->toolkit->root, "lib"));
+    if (cd_find_library(picked, picked->library_folders, "cudart_static").found != CD_NO)
+        return NULL;
+    return cd_find_library(picked, lib, "cudart_static").folder;
 }

@@ -23,7 +23,9 @@ typedef enum {
     LIBRARY_FOLDER,
     LIBRARY,
     DEFINE,
+    UNDEFINE,
     HOST_OPTION,
+    LINKER_OPTION,
     OPTIONS_FILE,
     OTHER_WITH_VALUE
 } meaning;
@@ -69,10 +71,10 @@ static const option known_options[] = {
     {"--compiler-options", "-Xcompiler", HOST_OPTION},
     {"--options-file", "-optf", OPTIONS_FILE},
     {"--x", "-x", OTHER_WITH_VALUE},
-    {"--undefine-macro", "-U", OTHER_WITH_VALUE},
+    {"--undefine-macro", "-U", UNDEFINE},
     {"--optimize", "-O", OTHER_WITH_VALUE},
     {"--pre-include", "-include", OTHER_WITH_VALUE},
-    {"--linker-options", "-Xlinker", OTHER_WITH_VALUE},
+    {"--linker-options", "-Xlinker", LINKER_OPTION},
     {"--ptxas-options", "-Xptxas", OTHER_WITH_VALUE},
     {"--nvlink-options", "-Xnvlink", OTHER_WITH_VALUE},
     {"--archive-options", "-Xarchive", OTHER_WITH_VALUE},
@@ -228,6 +230,20 @@ static void read_options_files(const parser *p, const char *list)
     }
 }
 
+/* Of what goes to the host's tools, folders and libraries count as if nvcc had got them. */
+static void add_handed_on(parser *p, const option *o, const char *list)
+{
+    cd_strings words = cd_words(p->arena, list, ", \t\"");
+    if (o->means == HOST_OPTION)
+        cd_strings_add_all(p->arena, &p->options->host_options, words);
+    CD_EACH (const char, word, words) {
+        if (word[0] == '-' && word[1] && strchr("ILl", word[1]) && word[2] && p->facts->system.os == CD_LINUX)
+            parse(p, CD_STRINGS(p->arena, word));
+        else
+            leave_out(p, o, word);
+    }
+}
+
 static void apply_flag(parser *p, const option *o)
 {
     cd_nvcc_options *options = p->options;
@@ -290,9 +306,12 @@ static void apply_value(parser *p, const option *o, const char *value)
     case OPTIONS_FILE:
         read_options_files(p, value);
         break;
+    case UNDEFINE:
+        add_values(p, o, value, &options->undefines, false);
+        break;
     case HOST_OPTION:
-        cd_strings_add_all(p->arena, &options->host_options, cd_words(p->arena, value, ", \t\""));
-        leave_out(p, o, value);
+    case LINKER_OPTION:
+        add_handed_on(p, o, value);
         break;
     default:
         options->output = o->means == OUTPUT ? value : options->output;

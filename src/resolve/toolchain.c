@@ -71,9 +71,10 @@ static void take_arguments(cd_toolchain *picked, cd_strings arguments, const cha
     }
 }
 
+/* nvcc splits these at blanks, and leaves quotes as they are. */
 static void take_variable(cd_toolchain *picked, const char *name)
 {
-    take_arguments(picked, cd_split_nvcc_flags(picked->arena, picked->os, cd_variable_of(picked, name)), name, name);
+    take_arguments(picked, cd_words(picked->arena, cd_variable_of(picked, name), " \t\r\n"), name, name);
 }
 
 static void resolve_options(cd_toolchain *picked, cd_choice ccbin, cd_strings arguments)
@@ -81,11 +82,14 @@ static void resolve_options(cd_toolchain *picked, cd_choice ccbin, cd_strings ar
     picked->options = (cd_nvcc_options){0};
     picked->arguments = (cd_nvcc_options){0};
     picked->compiler_choice = (cd_choice){0};
-    if (picked->toolkit && cd_version_at_least(picked->toolkit->version, 12, 6))
-        picked->compiler_choice = cd_choose_by_variable(picked, "NVCC_CCBIN");
+    const cd_variable *fallback = cd_env_find(picked->env, picked->os, "NVCC_CCBIN");
+    if (fallback && picked->toolkit && cd_version_at_least(picked->toolkit->version, 12, 6))
+        picked->compiler_choice =
+            (cd_choice){.named = fallback->value, .source = "NVCC_CCBIN", .variable = "NVCC_CCBIN"};
     take_variable(picked, "NVCC_PREPEND_FLAGS");
     if (picked->nvcc)
-        take_arguments(picked, picked->nvcc->added_arguments, "the nvcc wrapper", NULL);
+        take_arguments(picked, picked->nvcc->added_arguments,
+                       picked->nvcc->kind == CD_NVCC_DIRECT ? "nvcc.profile" : "the nvcc wrapper", NULL);
     take_arguments(picked, arguments, "the command line", NULL);
     cd_parse_nvcc_arguments(picked->arena, picked->facts, arguments, &picked->arguments);
     if (picked->arguments.ccbin && picked->tool == CD_TOOL_NVCC && picked->facts->build.command_from_file)

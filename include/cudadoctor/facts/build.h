@@ -34,6 +34,9 @@ typedef struct cd_options_file {
     cd_strings arguments;
 } cd_options_file;
 
+/* The room that a trial's intermediate files may take. */
+enum { CD_TRIAL_MEGABYTES = 16 };
+
 typedef enum { CD_SKIPPED, CD_PASSED, CD_FAILED } cd_trial_status;
 extern const char *const cd_trial_status_names[];
 

@@ -30,7 +30,7 @@ typedef struct cd_nvcc_options {
     const char *standard; /* "c++17" */
     const char *runtime;  /* -cudart: "none", "shared", "static", "hybrid"; NULL for the default */
     const char *device_runtime;
-    const char *machine;  /* "32", "64" */
+    const char *machine; /* "32", "64" */
     const char *output;
     bool compile_only;
     bool use_local_env;
@@ -41,6 +41,7 @@ typedef struct cd_nvcc_options {
     cd_strings library_folders;
     cd_strings libraries;
     cd_strings defines;
+    cd_strings undefines;
     cd_strings host_options; /* -Xcompiler, one option each */
     cd_strings inputs;
     cd_strings options_files;
@@ -53,7 +54,7 @@ void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings 
 
 /* Splits at blanks and removes quotes as that system's shell does, but expands nothing. */
 cd_strings cd_split_command(cd_arena *arena, cd_os os, const char *line);
-/* Splits the text of NVCC_PREPEND_FLAGS or of an options file, as nvcc does. */
+/* Splits the text of an options file or of a profile's variable, as nvcc does. */
 cd_strings cd_split_nvcc_flags(cd_arena *arena, cd_os os, const char *flags);
 /* The first nvcc command in text from a build log, from the program on. Empty if there is none. */
 cd_strings cd_find_nvcc_command(cd_arena *arena, cd_os os, const char *text);

@@ -1,0 +1,97 @@
+/* From the BUILD options as typed to the build that is judged. */
+#include <cudadoctor/cli.h>
+
+enum { COMMAND_FILE_LIMIT = 4 * 1024 * 1024, CHUNK = 16 * 1024 };
+
+static bool refuse(cd_app *app, const char *format, ...) CD_PRINTF(2);
+
+static bool refuse(cd_app *app, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)cd_complain(app, "%s", cd_vformat(app->arena, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+/* NULL after complaining. */
+static const char *read_command_file(cd_app *app, const char *path)
+{
+    cd_host *host = app->host;
+    cd_input *input = host->open_input(host, cd_equals(path, "-") ? NULL : path);
+    cd_buffer bytes = {.arena = app->arena};
+    char *chunk = cd_alloc(app->arena, CHUNK);
+    ptrdiff_t size = input ? 1 : -1;
+    while (size > 0 && bytes.length <= COMMAND_FILE_LIMIT) {
+        size = host->read_input(host, input, chunk, CHUNK);
+        cd_put_part(&bytes, chunk, size > 0 ? (size_t)size : 0);
+    }
+    if (size < 0)
+        (void)cd_complain(app, "cannot read %s: %s", path, host->last_error(host, app->arena));
+    else if (size > 0)
+        (void)cd_complain(app, "%s is over 4 MB; give only the part with the nvcc command", path);
+    if (input)
+        host->close_input(host, input);
+    return size ? NULL : cd_decode_text(host, app->arena, (cd_bytes){cd_buffer_text(&bytes), bytes.length, false});
+}
+
+bool cd_take_command(cd_app *app, cd_os os)
+{
+    cd_options *options = &app->options;
+    cd_build *build = &options->build;
+    if (options->command_file && options->after_dashes.known)
+        return refuse(app, "give the nvcc command either after -- or with --command-file");
+    if (options->command_file) {
+        const char *text = read_command_file(app, options->command_file);
+        if (!text)
+            return false;
+        build->command = cd_find_nvcc_command(app->arena, os, text);
+        build->command_from_file = true;
+        if (!build->command.count)
+            return refuse(app, "%s holds no nvcc command", options->command_file);
+    } else if (options->after_dashes.known) {
+        build->command = options->after_dashes;
+        const char *program = build->command.count ? cd_path_name(app->arena, os, build->command.items[0]) : NULL;
+        if (!cd_starts_with_any_case(program, "nvcc"))
+            return refuse(app, "what follows -- must be an nvcc command; for other builds, use --build");
+    }
+    if (build->command.count && (build->project || (build->tool_named && build->tool != CD_TOOL_NVCC)))
+        return refuse(app, "an exact nvcc command cannot be combined with --project or another --build");
+    build->tool_named |= build->command.count > 0;
+    return true;
+}
+
+static bool is_file(const cd_app *app, const char *folder, const char *name)
+{
+    cd_file_kind kind = app->host->file_kind(app->host, cd_path_join(app->arena, app->host->os, folder, name));
+    return kind == CD_KIND_FILE || kind == CD_KIND_PROGRAM;
+}
+
+static bool prepare_project(cd_app *app, const char *current_folder)
+{
+    cd_build *build = &app->options.build;
+    cd_os os = app->host->os;
+    const char *named = build->project;
+    const char *folder = cd_path_absolute(app->arena, os, current_folder, named);
+    const char *name = cd_path_name(app->arena, os, folder);
+    if (cd_equals(name, "CMakeLists.txt") || cd_equals(name, "CMakeCache.txt"))
+        folder = cd_path_parent(app->arena, os, folder);
+    if (app->host->file_kind(app->host, folder) != CD_KIND_FOLDER)
+        return refuse(app, "--project: %s is not a folder", named);
+    if (!is_file(app, folder, "CMakeLists.txt") && !is_file(app, folder, "CMakeCache.txt"))
+        return refuse(app, "--project: %s holds neither CMakeLists.txt nor CMakeCache.txt", named);
+    build->project = cd_or(app->host->real_path(app->host, app->arena, folder), folder);
+    return true;
+}
+
+bool cd_prepare_build(cd_app *app)
+{
+    cd_build *build = &app->options.build;
+    cd_os os = app->host->os;
+    const char *current_folder = app->host->current_folder(app->host, app->arena);
+    const char **const programs[] = {&build->nvcc, &build->ccbin, &build->cmake};
+    for (size_t i = 0; i < CD_COUNT(programs); i++)
+        if (cd_path_has_folder(os, *programs[i]))
+            *programs[i] = cd_path_absolute(app->arena, os, current_folder, *programs[i]);
+    return !build->project || prepare_project(app, current_folder);
+}

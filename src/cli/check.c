@@ -1,0 +1,77 @@
+/* cudadoctor check */
+#include <cudadoctor/cli.h>
+#include <cudadoctor/probe.h>
+
+static cd_facts *examine_this_machine(cd_app *app)
+{
+    cd_host *host = app->host;
+    cd_options *options = &app->options;
+    cd_log_facts log = {0};
+    if (!cd_take_command(app, host->os) || !cd_prepare_build(app) || (options->log && !cd_load_log(app, options->log, &log)))
+        return NULL;
+    bool progress = host->is_terminal(host, CD_STDERR) && !cd_equals(cd_env_get(&app->env, host->os, "TERM"), "dumb");
+    cd_facts *facts = cd_examine(host, app->arena, &app->env, &options->build, progress);
+    facts->log = log;
+    return facts;
+}
+
+static bool replace(const char **saved, const char *asked)
+{
+    bool differs = asked && !cd_equals(*saved, asked);
+    *saved = cd_or(asked, *saved);
+    return differs;
+}
+
+/* Further requirements leave the saved trial standing, since it says what it covered. Other tools do not. */
+static void ask_about(cd_arena *arena, cd_facts *facts, const cd_build *asked)
+{
+    cd_build *build = &facts->build;
+    CD_EACH (const char, name, asked->require)
+        cd_strings_add_once(arena, &build->require, name);
+    build->require_gpu |= asked->require_gpu;
+
+    bool is_another_build = asked->quick || asked->command.count || (asked->tool_named && asked->tool != build->tool);
+    is_another_build |= replace(&build->nvcc, asked->nvcc);
+    is_another_build |= replace(&build->ccbin, asked->ccbin);
+    if (asked->archs.count) {
+        is_another_build |= !cd_equals(cd_join(arena, asked->archs, ","), cd_join(arena, build->archs, ","));
+        build->archs = asked->archs;
+    }
+    if (asked->tool_named) {
+        build->command = asked->command.count || asked->tool != CD_TOOL_NVCC ? asked->command : build->command;
+        build->tool = asked->tool;
+        build->tool_named = true;
+    }
+    if (is_another_build) {
+        facts->trial = (cd_trial){.reason = asked->quick ? "--quick" : "the report's trial was of another build"};
+        facts->dry_run.passed = CD_UNKNOWN;
+    }
+}
+
+static cd_facts *replay_report(cd_app *app)
+{
+    cd_options *options = &app->options;
+    if (options->build.project || options->build.cmake) {
+        (void)cd_complain(app, "--from cannot look at a %s that the report does not describe", options->build.project ? "--project" : "--cmake");
+        return NULL;
+    }
+    cd_facts *facts = cd_load_facts(app, options->from);
+    if (!facts || !cd_take_command(app, facts->system.os))
+        return NULL;
+    if (options->log) {
+        facts->log = (cd_log_facts){0};
+        if (!cd_load_log(app, options->log, &facts->log))
+            return NULL;
+    }
+    ask_about(app->arena, facts, &options->build);
+    return facts;
+}
+
+int cd_command_check(cd_app *app)
+{
+    const cd_options *options = &app->options;
+    if (cd_equals(options->from, "-") + cd_equals(options->log, "-") + cd_equals(options->command_file, "-") > 1)
+        return cd_complain(app, "only one option can read standard input");
+    const cd_facts *facts = options->from ? replay_report(app) : examine_this_machine(app);
+    return facts ? cd_emit(app, cd_judge(app->arena, facts)) : CD_EXIT_TROUBLE;
+}

@@ -1,0 +1,101 @@
+/* What --verbose adds: who picks what, all that is installed, and the commands that were run. */
+#include <cudadoctor/report/text.h>
+
+static void put_section(cd_buffer *out, const char *heading, cd_strings lines)
+{
+    if (!lines.count)
+        return;
+    cd_put_format(out, "%s\n", heading);
+    CD_EACH (const char, line, lines)
+        cd_put_format(out, "  %s\n", cd_printable(out->arena, line));
+    cd_put_char(out, '\n');
+}
+
+static const char *describe_choice(cd_arena *arena, const char *title, const cd_choice *choice)
+{
+    const char *path = cd_or(choice->path, cd_or(choice->named, "not found"));
+    return cd_format(arena, "%-10s %s (from %s)", cd_or(title, "none"), path, cd_or(choice->source, "its default places"));
+}
+
+static cd_strings who_picks_what(cd_arena *arena, const cd_diagnosis *diagnosis)
+{
+    cd_strings lines = {0};
+    for (int tool = 0; tool < CD_TOOL_COUNT; tool++) {
+        const cd_outlook *outlook = &diagnosis->outlooks[tool];
+        const cd_toolchain *picked = outlook->toolchain;
+        const char *name = cd_tool_title((cd_tool)tool);
+        if (!picked) {
+            cd_strings_add(arena, &lines, cd_format(arena, "%-8s not installed", name));
+            continue;
+        }
+        const char *toolkit = picked->toolkit ? cd_toolkit_title(arena, picked->toolkit) : NULL;
+        const char *compiler = picked->compiler ? cd_compiler_title(arena, picked->compiler) : NULL;
+        cd_strings_add(arena, &lines, cd_format(arena, "%-8s %s", name, describe_choice(arena, toolkit, &picked->nvcc_choice)));
+        cd_strings_add(arena, &lines, cd_format(arena, "%-8s %s", "", describe_choice(arena, compiler, &picked->compiler_choice)));
+        if (outlook->first_error != CD_NO_RULE)
+            cd_strings_add(arena, &lines, cd_format(arena, "%-8s fails: %s", "", cd_rule_of(outlook->first_error)->id));
+    }
+    return lines;
+}
+
+static cd_strings installed(cd_arena *arena, const cd_facts *facts)
+{
+    static const char *const layouts[] = {"NVIDIA's layout", "Debian's packages", "Arch's package", "conda", "pip", "HPC SDK"};
+    cd_strings lines = {0};
+    CD_EACH (const cd_toolkit, toolkit, facts->toolkits)
+        cd_strings_add(arena, &lines, cd_format(arena, "%-10s %s (%s)", cd_toolkit_title(arena, toolkit), toolkit->root, layouts[toolkit->layout]));
+    CD_EACH (const cd_compiler, compiler, facts->compilers)
+        cd_strings_add(arena, &lines, cd_format(arena, "%-10s %s", cd_compiler_title(arena, compiler), compiler->path));
+    return lines;
+}
+
+static cd_strings variables(cd_arena *arena, const cd_facts *facts)
+{
+    cd_strings lines = {0};
+    CD_EACH (const cd_variable, variable, facts->environment)
+        if (!cd_equals_any_case(variable->name, "PATH"))
+            cd_strings_add(arena, &lines, cd_format(arena, "%s=%s", variable->name, cd_or(variable->value, "")));
+    return lines;
+}
+
+static cd_strings path_entries(cd_arena *arena, const cd_facts *facts)
+{
+    cd_strings entries = cd_env_list(arena, &facts->environment, facts->system.os, "PATH");
+    cd_strings lines = {0};
+    CD_EACH (const char, entry, entries)
+        cd_strings_add(arena, &lines, cd_is_gone(facts, entry) ? cd_format(arena, "%s (does not exist)", entry) : entry);
+    return lines;
+}
+
+static cd_strings transcript(cd_arena *arena, cd_strings commands, const char *output)
+{
+    cd_strings lines = {0};
+    CD_EACH (const char, command, commands)
+        cd_strings_add(arena, &lines, cd_format(arena, "$ %s", command));
+    cd_strings_add_all(arena, &lines, cd_lines(arena, output));
+    return lines;
+}
+
+void cd_put_details(cd_buffer *out, const cd_diagnosis *diagnosis)
+{
+    cd_arena *arena = out->arena;
+    const cd_facts *facts = diagnosis->facts;
+    const cd_system *system = &facts->system;
+    if (!diagnosis->picked)
+        return;
+    const char *machine = cd_format(arena, "%s %s %s", cd_or(system->name, "unknown"), cd_or(system->release, ""), cd_or(system->processor, ""));
+    put_section(out, "System", CD_STRINGS(arena, machine));
+    put_section(out, "Who picks what", who_picks_what(arena, diagnosis));
+    put_section(out, "Installed", installed(arena, facts));
+    put_section(out, "Variables", variables(arena, facts));
+    put_section(out, "PATH of this process", path_entries(arena, facts));
+    if (system->os == CD_WINDOWS) {
+        cd_strings lines = cd_windows_details(arena, facts);
+        CD_EACH (const char, line, lines)
+            cd_put_format(out, "%s%s\n", line_index && line[0] != ' ' ? "\n" : "", cd_printable(arena, line));
+        cd_put(out, lines.count ? "\n" : "");
+    }
+    put_section(out, "Options left out of the trial", diagnosis->picked->arguments.left_out);
+    put_section(out, "nvcc's dry run", transcript(arena, CD_STRINGS(arena, facts->dry_run.command), facts->dry_run.output));
+    put_section(out, "Trial build", transcript(arena, facts->trial.commands, facts->trial.output));
+}

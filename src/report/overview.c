@@ -1,0 +1,216 @@
+/* The rows at the top of a report, and the sentence at its end. */
+#include <cudadoctor/report/text.h>
+
+typedef enum { TOOLKIT, COMPILER, LIBRARIES, BUILD_TOOL, DRIVER, NO_ROW } subject;
+
+static subject subject_of(cd_rule_id rule)
+{
+    const char *group = cd_rule_of(rule)->group;
+    switch (rule) {
+    case CD_CUDART_MISSING:
+    case CD_CUBLAS_MISSING:
+    case CD_NVTX_MISSING:
+    case CD_LIBRARY_MISSING:
+        return LIBRARIES;
+    case CD_TEMP_DIR_UNUSABLE:
+    case CD_PDB_UNWRITABLE:
+        return NO_ROW;
+    case CD_NVHPC_LOCALRC_STALE:
+        return COMPILER;
+    case CD_VS_INTEGRATION_MISSING:
+    case CD_VS_INTEGRATION_MISMATCH:
+    case CD_CUDA_TOOLKIT_DIR_UNSET:
+        return BUILD_TOOL;
+    default:
+        break;
+    }
+    if (cd_equals(group, "Toolkit") || cd_equals(group, "HPC SDK"))
+        return TOOLKIT;
+    if (cd_equals(group, "Host compiler") || cd_equals(group, "Windows"))
+        return COMPILER;
+    if (cd_equals(group, "CMake") || cd_equals(group, "PyTorch"))
+        return BUILD_TOOL;
+    return cd_equals(group, "Driver") ? DRIVER : NO_ROW;
+}
+
+static cd_row_status status_of(const cd_diagnosis *diagnosis, subject about, cd_row_status otherwise)
+{
+    cd_row_status status = otherwise;
+    CD_EACH (const cd_finding, finding, diagnosis->findings.all) {
+        cd_row_status own = finding->severity == CD_ERROR ? CD_ROW_FAILED : CD_ROW_WARNING;
+        if (subject_of(finding->rule) == about && finding->severity != CD_NOTE && own > status)
+            status = own;
+    }
+    return status;
+}
+
+static cd_row_status program_status(const cd_facts *facts, const char *path, bool is_known)
+{
+    return cd_failure_of(facts, path) ? CD_ROW_FAILED : is_known ? CD_ROW_OK : CD_ROW_IDLE;
+}
+
+static const char *toolkit_text(const cd_toolchain *picked)
+{
+    const cd_nvcc *nvcc = picked->nvcc;
+    if (!nvcc)
+        return picked->facts->nvccs.known ? "none found" : "unknown";
+    cd_toolkit wrapped = {.version = nvcc->version, .root = nvcc->path};
+    const cd_toolkit *toolkit = picked->toolkit ? picked->toolkit : &wrapped;
+    const char *source = picked->nvcc_choice.source;
+    return cd_format(picked->arena, "%-10s %s (%s)", cd_toolkit_title(picked->arena, toolkit), toolkit->root,
+                     cd_equals(source, "PATH") ? "first nvcc on PATH" : cd_format(picked->arena, "from %s", source));
+}
+
+static const char *compiler_text(const cd_toolchain *picked)
+{
+    const cd_choice *choice = &picked->compiler_choice;
+    if (!picked->compiler && choice->named)
+        return cd_format(picked->arena, "%s (from %s)", choice->named, choice->source);
+    if (!picked->compiler)
+        return picked->facts->compilers.known ? "none found" : "unknown";
+    const char *origin = !choice->source || cd_equals(choice->source, "PATH") ? "" : cd_format(picked->arena, " (from %s)", choice->source);
+    return cd_format(picked->arena, "%-10s %s%s", cd_compiler_title(picked->arena, picked->compiler), picked->compiler->path, origin);
+}
+
+static const char *libraries_text(const cd_toolchain *picked)
+{
+    cd_arena *arena = picked->arena;
+    cd_strings present = {0};
+    cd_strings absent = {0};
+    for (size_t i = 0; cd_component_at(i); i++) {
+        const cd_component *component = cd_component_at(i);
+        bool is_needed = cd_need_of(picked, component) != NULL;
+        bool is_expected = is_needed || component->group <= CD_GROUP_NVTX;
+        cd_answer answer = component->listed || is_needed ? cd_has_component(picked, component) : CD_UNKNOWN;
+        if (answer == CD_YES)
+            cd_strings_add_once(arena, &present, component->title);
+        else if (answer == CD_NO && is_expected)
+            cd_strings_add_once(arena, &absent, component->title);
+    }
+    if (!absent.count)
+        return present.count ? cd_join(arena, present, ", ") : NULL;
+    return cd_format(arena, "%s%sno %s", cd_join(arena, present, ", "), present.count ? "; " : "", cd_join(arena, absent, ", "));
+}
+
+static cd_row trial_row(const cd_toolchain *picked)
+{
+    const cd_trial *trial = &picked->facts->trial;
+    cd_row row = {CD_ROW_IDLE, "Trial build", "skipped"};
+    if (trial->status == CD_PASSED)
+        row = (cd_row){CD_ROW_OK, row.subject, trial->links ? "compiled and linked" : "compiled"};
+    else if (trial->status == CD_FAILED)
+        row = (cd_row){CD_ROW_FAILED, row.subject, "failed"};
+    if (trial->reason)
+        row.text = cd_format(picked->arena, "%s (%s)", row.text, trial->reason);
+    return row;
+}
+
+static void add_row(cd_arena *arena, cd_rows *rows, cd_row row)
+{
+    if (row.text) {
+        cd_row *added = CD_ADD(arena, rows);
+        *added = row;
+    }
+}
+
+cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis)
+{
+    cd_rows rows = {0};
+    const cd_toolchain *picked = diagnosis->picked;
+    if (!picked)
+        return rows;
+    const cd_facts *facts = picked->facts;
+    cd_row_status tool_status = status_of(diagnosis, BUILD_TOOL, CD_ROW_OK);
+    if (picked->tool == CD_TOOL_CMAKE || picked->tool == CD_TOOL_MSBUILD)
+        add_row(arena, &rows, (cd_row){picked->tool == CD_TOOL_CMAKE ? tool_status : CD_ROW_OK, "CMake", cd_cmake_row(arena, picked)});
+    if (picked->tool == CD_TOOL_PYTORCH)
+        add_row(arena, &rows, (cd_row){tool_status, "PyTorch", cd_pytorch_row(arena, picked)});
+    if (picked->os == CD_WINDOWS)
+        add_row(arena, &rows, (cd_row){picked->tool == CD_TOOL_MSBUILD ? tool_status : CD_ROW_IDLE, "Visual Studio", cd_visual_studio_row(arena, picked)});
+
+    cd_row_status nvcc = program_status(facts, picked->nvcc_choice.path, picked->nvcc != NULL);
+    cd_row_status compiler = program_status(facts, picked->compiler_choice.path, picked->compiler != NULL);
+    add_row(arena, &rows, (cd_row){status_of(diagnosis, TOOLKIT, nvcc), "Toolkit", toolkit_text(picked)});
+    add_row(arena, &rows, (cd_row){status_of(diagnosis, COMPILER, compiler), "Host compiler", compiler_text(picked)});
+    if (picked->toolkit)
+        add_row(arena, &rows, (cd_row){status_of(diagnosis, LIBRARIES, CD_ROW_OK), "Libraries", libraries_text(picked)});
+    cd_row_status driver = cd_finding_of(&diagnosis->findings, CD_DRIVER_MISSING) ? CD_ROW_IDLE : CD_ROW_OK;
+    add_row(arena, &rows, (cd_row){status_of(diagnosis, DRIVER, driver), "Driver", cd_driver_row(arena, picked)});
+    add_row(arena, &rows, trial_row(picked));
+    return rows;
+}
+
+static const char *tally(cd_arena *arena, const cd_findings *findings)
+{
+    int counts[CD_ERROR + 1] = {0};
+    int ignored = 0;
+    CD_EACH (const cd_finding, finding, findings->all) {
+        counts[finding->severity] += !finding->ignored;
+        ignored += finding->ignored;
+    }
+    cd_strings parts = {0};
+    for (int severity = CD_ERROR; severity > CD_NOTE; severity--)
+        if (counts[severity])
+            cd_strings_add(arena, &parts, cd_format(arena, "%d %s%s", counts[severity], cd_severity_name((cd_severity)severity), counts[severity] > 1 ? "s" : ""));
+    if (ignored)
+        cd_strings_add(arena, &parts, cd_format(arena, "%d ignored", ignored));
+    return parts.count ? cd_format(arena, ": %s", cd_join(arena, parts, ", ")) : "";
+}
+
+static const char *log_sentence(cd_arena *arena, const cd_findings *findings)
+{
+    const cd_finding *first = cd_first_error(findings);
+    if (!first)
+        return "No toolchain cause was found in this log";
+    if (first->rule == CD_CAUSE_NOT_IN_LOG)
+        return "A CUDA step failed, but its cause is not in this log";
+    if (findings->all.count == 1)
+        return cd_format(arena, "The cause is %s", cd_rule_of(first->rule)->id);
+    return cd_format(arena, "The likeliest cause is %s%s", cd_rule_of(first->rule)->id, tally(arena, findings));
+}
+
+static const char *clause_on_other(const cd_outlook *judged, const cd_outlook *other)
+{
+    const cd_toolchain *picked = judged->toolchain;
+    const cd_toolchain *rival = other->toolchain;
+    cd_arena *arena = picked->arena;
+    const char *tool = cd_tool_title(rival->tool);
+    if (other->first_error != CD_NO_RULE && judged->first_error == CD_NO_RULE)
+        return cd_format(arena, "; %s will fail (%s)", tool, cd_rule_of(other->first_error)->id);
+    if (other->first_error != CD_NO_RULE)
+        return "";
+    if (judged->first_error != CD_NO_RULE)
+        return cd_format(arena, "; %s would work", tool);
+    if (rival->toolkit && picked->toolkit && rival->toolkit != picked->toolkit)
+        return cd_format(arena, "; %s would use %s in %s", tool, cd_toolkit_title(arena, rival->toolkit), rival->toolkit->root);
+    if (rival->compiler && picked->compiler && cd_compilers_differ(picked->compiler, rival->compiler))
+        return cd_format(arena, "; %s would use %s", tool, cd_compiler_title(arena, rival->compiler));
+    return "";
+}
+
+const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
+{
+    const cd_toolchain *picked = diagnosis->picked;
+    if (!picked)
+        return log_sentence(arena, &diagnosis->findings);
+    const cd_build *build = &picked->facts->build;
+    const cd_outlook *judged = &diagnosis->outlooks[picked->tool];
+    bool is_proven = picked->facts->trial.status == CD_PASSED;
+    const char *what = build->command.count ? "This nvcc command"
+                       : picked->tool == CD_TOOL_PYTORCH ? "A PyTorch extension build"
+                       : build->project ? cd_format(arena, "%s on this project", cd_tool_title(picked->tool))
+                                        : cd_tool_title(picked->tool);
+    const char *outcome = judged->first_error != CD_NO_RULE ? "will fail" : is_proven ? "works" : "should work";
+    cd_buffer out = {.arena = arena};
+    if (cd_equals(cd_rule_of(judged->first_error)->group, "Driver"))
+        cd_put_format(&out, "%s %s from this shell, but its programs will not run here", what, is_proven ? "builds" : "should build");
+    else
+        cd_put_format(&out, "%s %s from this shell", what, outcome);
+    if (judged->first_error == CD_NO_RULE && cd_first_error(&diagnosis->findings))
+        cd_put(&out, ", but the build in the log failed");
+    for (int tool = 0; tool < CD_TOOL_COUNT && !build->command.count; tool++)
+        if (diagnosis->outlooks[tool].toolchain && tool != (int)picked->tool)
+            cd_put(&out, clause_on_other(judged, &diagnosis->outlooks[tool]));
+    cd_put(&out, tally(arena, &diagnosis->findings));
+    return cd_buffer_text(&out);
+}

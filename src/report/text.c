@@ -1,0 +1,127 @@
+/* The report for a terminal: what the build will use, each problem with its proof and its cure, then the verdict. */
+#include <cudadoctor/repair.h>
+#include <cudadoctor/report/text.h>
+
+#define BOLD "1"
+#define DIM "2"
+#define RED "1;31"
+#define GREEN "1;32"
+#define YELLOW "1;33"
+#define CYAN "36"
+
+typedef struct page {
+    cd_buffer out;
+    bool color;
+} page;
+
+const char *cd_printable(cd_arena *arena, const char *text)
+{
+    cd_buffer out = {.arena = arena};
+    for (const unsigned char *c = (const unsigned char *)cd_or(text, ""); *c; c++) {
+        bool is_c1_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] <= 0x9F;
+        if (is_c1_control)
+            cd_put_format(&out, "\\u%04x", (unsigned)*++c);
+        else if ((*c < ' ' && *c != '\t') || *c == 0x7F)
+            cd_put_format(&out, "\\x%02x", (unsigned)*c);
+        else
+            cd_put_char(&out, (char)*c);
+    }
+    return cd_buffer_text(&out);
+}
+
+static void put(page *p, const char *color, const char *text)
+{
+    bool is_colored = p->color && color;
+    if (is_colored)
+        cd_put_format(&p->out, "\033[%sm", color);
+    cd_put(&p->out, cd_printable(p->out.arena, text));
+    if (is_colored)
+        cd_put(&p->out, "\033[0m");
+}
+
+static void put_line(page *p, const char *indent, const char *color, const char *text)
+{
+    cd_put(&p->out, indent);
+    put(p, color, text);
+    cd_put_char(&p->out, '\n');
+}
+
+static void put_rows(page *p, cd_rows rows)
+{
+    static const char *const labels[] = {"ok  ", "--  ", "warn", "FAIL"};
+    static const char *const colors[] = {GREEN, DIM, YELLOW, RED};
+    CD_EACH (const cd_row, row, rows) {
+        cd_put(&p->out, "  ");
+        put(p, colors[row->status], labels[row->status]);
+        put_line(p, "  ", NULL, cd_format(p->out.arena, "%-14s %s", row->subject, row->text));
+    }
+    cd_put(&p->out, rows.count ? "\n" : "");
+}
+
+static void put_fix(page *p, const cd_fix *fix, cd_shell shell)
+{
+    if (fix->summary)
+        put_line(p, "  fix: ", NULL, fix->summary);
+    cd_strings commands = cd_fix_commands(p->out.arena, fix, shell);
+    CD_EACH (const char, command, commands)
+        put_line(p, "    ", CYAN, command);
+}
+
+static void put_finding(page *p, const cd_finding *finding, cd_shell shell, bool in_full)
+{
+    static const char *const colors[] = {BOLD, YELLOW, RED};
+    cd_arena *arena = p->out.arena;
+    put(p, finding->ignored ? DIM : colors[finding->severity],
+        cd_format(arena, "%s%s[%s]", finding->ignored ? "ignored " : "", cd_severity_name(finding->severity), cd_rule_of(finding->rule)->id));
+    put_line(p, ": ", in_full ? BOLD : NULL, finding->message);
+    if (finding->caused_by != CD_NO_RULE)
+        put_line(p, "  this follows from ", NULL, cd_rule_of(finding->caused_by)->id);
+    if (!in_full)
+        return;
+    CD_EACH (const char, evidence, finding->evidence)
+        put_line(p, "  ", NULL, evidence);
+    put_fix(p, &finding->fix, shell);
+}
+
+/* To stay on one screen, notes, symptoms and ignored findings get one line. */
+static void put_findings(page *p, const cd_diagnosis *diagnosis, bool verbose)
+{
+    bool needs_gap = false;
+    CD_EACH (const cd_finding, finding, diagnosis->findings.all) {
+        bool in_full = verbose || (finding->severity != CD_NOTE && !finding->ignored && finding->caused_by == CD_NO_RULE);
+        cd_put(&p->out, needs_gap && in_full ? "\n" : "");
+        put_finding(p, finding, diagnosis->facts->system.shell, in_full);
+        cd_put(&p->out, in_full ? "\n" : "");
+        needs_gap = !in_full;
+    }
+    cd_put(&p->out, needs_gap ? "\n" : "");
+}
+
+static void put_verdict(page *p, const cd_diagnosis *diagnosis, cd_text_style style)
+{
+    const cd_finding *first = NULL;
+    CD_EACH (const cd_finding, finding, diagnosis->findings.all)
+        if (!first && !finding->ignored && finding->severity != CD_NOTE)
+            first = finding;
+    if (diagnosis->picked && !style.replayed && cd_run_would_cure(&diagnosis->findings))
+        cd_put(&p->out, "To build now, without changing this machine: cudadoctor run -- COMMAND\n");
+    put(p, !first ? GREEN : first->severity == CD_ERROR ? RED : YELLOW, cd_verdict_sentence(p->out.arena, diagnosis));
+    if (first)
+        cd_put_format(&p->out, ". Details: cudadoctor rules %s\n", cd_rule_of(first->rule)->id);
+    else
+        cd_put(&p->out, ".\n");
+}
+
+const char *cd_render_text(cd_arena *arena, const cd_diagnosis *diagnosis, cd_text_style style)
+{
+    page p = {.out = {.arena = arena}, .color = style.color};
+    const cd_system *system = &diagnosis->facts->system;
+    if (style.replayed)
+        put_line(&p, "", DIM, cd_format(arena, "From a saved report of %s", cd_or(system->name, system->os == CD_WINDOWS ? "Windows" : "Linux")));
+    if (style.verbose)
+        cd_put_details(&p.out, diagnosis);
+    put_rows(&p, cd_overview(arena, diagnosis));
+    put_findings(&p, diagnosis, style.verbose);
+    put_verdict(&p, diagnosis, style);
+    return cd_buffer_text(&p.out);
+}
