@@ -40,7 +40,7 @@ typedef struct cd_app {
     cd_arena *arena;
     cd_env env;
     cd_options options;
- const struct cd_personal *saved_personal; /* whose report --from has read */
+    const struct cd_personal *saved_personal; /* whose report --from has read */
 } cd_app;
 
 /* A command takes the options of the groups in its mask. */
@@ -52,7 +52,9 @@ enum {
     CD_FOR_JSON = 1 << 4,
     CD_FOR_ENV = 1 << 5,
     CD_FOR_RUN = 1 << 6,
-    CD_FOR_ATTACH = 1 << 7, CD_FOR_DIFF = 1 << 8, CD_FOR_REQUESTS = 1 << 9
+    CD_FOR_ATTACH = 1 << 7,
+    CD_FOR_DIFF = 1 << 8,
+    CD_FOR_REQUESTS = 1 << 9
 };
 
 typedef struct cd_command {
@@ -80,7 +82,7 @@ typedef struct cd_option {
     cd_option_value takes;
     const char *value_name;
     const char *const *choices; /* ends with NULL */
-    unsigned group; /* a mask too */
+    unsigned group;             /* a mask too */
     const char *help;
 } cd_option;
 

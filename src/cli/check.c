@@ -7,7 +7,8 @@ static cd_facts *examine_this_machine(cd_app *app)
     cd_host *host = app->host;
     cd_options *options = &app->options;
     cd_log_facts log = {0};
-    if (!cd_take_command(app, host->os) || !cd_prepare_build(app) || (options->log && !cd_load_log(app, options->log, &log)))
+    if (!cd_take_command(app, host->os) || !cd_prepare_build(app) ||
+        (options->log && !cd_load_log(app, options->log, &log)))
         return NULL;
     bool progress = host->is_terminal(host, CD_STDERR) && !cd_equals(cd_env_get(&app->env, host->os, "TERM"), "dumb");
     cd_facts *facts = cd_examine(host, app->arena, &app->env, &options->build, progress);
@@ -52,7 +53,8 @@ static cd_facts *replay_report(cd_app *app)
 {
     cd_options *options = &app->options;
     if (options->build.project || options->build.cmake) {
-        (void)cd_complain(app, "--from cannot look at a %s that the report does not describe", options->build.project ? "--project" : "--cmake");
+        (void)cd_complain(app, "--from cannot look at a %s that the report does not describe",
+                          options->build.project ? "--project" : "--cmake");
         return NULL;
     }
     cd_facts *facts = cd_load_facts(app, options->from);

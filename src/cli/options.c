@@ -6,8 +6,31 @@
 enum { LONGEST_TIMEOUT = 86400 };
 
 typedef enum {
-    BUILD, PROJECT, REQUIRE, ARCH, NVCC, CCBIN, CMAKE, QUICK, TIMEOUT, COMMAND_FILE, FROM, LOG, FORMAT, JSON, REPORT,
-    FAIL_ON, IGNORE_IDS, NO_REDACT, VERBOSE, COLOR, SHELL, FORCE, DRY_RUN, HELP, VERSION,
+    BUILD,
+    PROJECT,
+    REQUIRE,
+    ARCH,
+    NVCC,
+    CCBIN,
+    CMAKE,
+    QUICK,
+    TIMEOUT,
+    COMMAND_FILE,
+    FROM,
+    LOG,
+    FORMAT,
+    JSON,
+    REPORT,
+    FAIL_ON,
+    IGNORE_IDS,
+    NO_REDACT,
+    VERBOSE,
+    COLOR,
+    SHELL,
+    FORCE,
+    DRY_RUN,
+    HELP,
+    VERSION,
 } option_id;
 
 static const char *const formats[] = {"text", "json", "markdown", "github", "junit", NULL};
@@ -15,28 +38,42 @@ static const char *const thresholds[] = {"error", "warning", "never", NULL};
 static const char *const color_modes[] = {"auto", "always", "never", NULL};
 
 static const cd_option table[] = {
-    [BUILD] = {"--build", CD_TAKES_CHOICE, "TOOL", cd_tool_names, CD_FOR_BUILD, "Choose the toolkit and host compiler as this tool would"},
-    [PROJECT] = {"--project", CD_TAKES_FOLDER, "DIR", NULL, CD_FOR_BUILD, "Take the needs from a CMake source or build folder"},
-    [REQUIRE] = {"--require", CD_TAKES_COMPONENTS, "LIST", NULL, CD_FOR_BUILD, "Components that the build needs, such as cublas,nvtx3,cudnn,gpu"},
-    [ARCH] = {"--arch", CD_TAKES_TEXT, "LIST", NULL, CD_FOR_BUILD, "Architectures, such as 86, sm_90a, 120-real, 8.6+PTX or native"},
+    [BUILD] = {"--build", CD_TAKES_CHOICE, "TOOL", cd_tool_names, CD_FOR_BUILD,
+               "Choose the toolkit and host compiler as this tool would"},
+    [PROJECT] = {"--project", CD_TAKES_FOLDER, "DIR", NULL, CD_FOR_BUILD,
+                 "Take the needs from a CMake source or build folder"},
+    [REQUIRE] = {"--require", CD_TAKES_COMPONENTS, "LIST", NULL, CD_FOR_BUILD,
+                 "Components that the build needs, such as cublas,nvtx3,cudnn,gpu"},
+    [ARCH] = {"--arch", CD_TAKES_TEXT, "LIST", NULL, CD_FOR_BUILD,
+              "Architectures, such as 86, sm_90a, 120-real, 8.6+PTX or native"},
     [NVCC] = {"--nvcc", CD_TAKES_FILE, "PATH", NULL, CD_FOR_BUILD, "The nvcc that the build names"},
     [CCBIN] = {"--ccbin", CD_TAKES_FILE, "PATH", NULL, CD_FOR_BUILD, "The host compiler that the build names"},
-    [CMAKE] = {"--cmake", CD_TAKES_FILE, "PATH", NULL, CD_FOR_BUILD, "The CMake that the build uses, such as an IDE's own"},
+    [CMAKE] = {"--cmake", CD_TAKES_FILE, "PATH", NULL, CD_FOR_BUILD,
+               "The CMake that the build uses, such as an IDE's own"},
     [QUICK] = {"--quick", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_BUILD, "Skip the trial build"},
-    [TIMEOUT] = {"--timeout", CD_TAKES_TEXT, "SECONDS", NULL, CD_FOR_BUILD | CD_FOR_REQUESTS, "The limit for each program that is started, and for each request"},
-    [COMMAND_FILE] = {"--command-file", CD_TAKES_FILE, "FILE", NULL, CD_FOR_CHECK, "Judge the nvcc command in this piece of a log, or in standard input for -"},
-    [FROM] = {"--from", CD_TAKES_FILE, "REPORT", NULL, CD_FOR_CHECK, "Judge a saved report (a file, - or an https URL), not this machine"},
+    [TIMEOUT] = {"--timeout", CD_TAKES_TEXT, "SECONDS", NULL, CD_FOR_BUILD | CD_FOR_REQUESTS,
+                 "The limit for each program that is started, and for each request"},
+    [COMMAND_FILE] = {"--command-file", CD_TAKES_FILE, "FILE", NULL, CD_FOR_CHECK,
+                      "Judge the nvcc command in this piece of a log, or in standard input for -"},
+    [FROM] = {"--from", CD_TAKES_FILE, "REPORT", NULL, CD_FOR_CHECK,
+              "Judge a saved report (a file, - or an https URL), not this machine"},
     [LOG] = {"--log", CD_TAKES_FILE, "FILE", NULL, CD_FOR_CHECK, "Also explain this failed build's log"},
     [FORMAT] = {"--format", CD_TAKES_CHOICE, "FORMAT", formats, CD_FOR_OUTPUT, "What goes to standard output"},
     [JSON] = {"--json", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_OUTPUT | CD_FOR_JSON, "Write JSON"},
     [REPORT] = {"--report", CD_TAKES_FILE, "FILE", NULL, CD_FOR_OUTPUT, "Also write the JSON report there"},
-    [FAIL_ON] = {"--fail-on", CD_TAKES_CHOICE, "LEVEL", thresholds, CD_FOR_OUTPUT, "The lowest severity that fails; error by default"},
-    [IGNORE_IDS] = {"--ignore", CD_TAKES_RULE_IDS, "ID,...", NULL, CD_FOR_OUTPUT, "These findings are listed, but do not fail"},
-    [NO_REDACT] = {"--no-redact", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_OUTPUT | CD_FOR_DIFF, "Keep personal details in the formats that are made to be shared"},
-    [VERBOSE] = {"--verbose", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_OUTPUT, "Also show all that was found, and what each build tool picks"},
+    [FAIL_ON] = {"--fail-on", CD_TAKES_CHOICE, "LEVEL", thresholds, CD_FOR_OUTPUT,
+                 "The lowest severity that fails; error by default"},
+    [IGNORE_IDS] = {"--ignore", CD_TAKES_RULE_IDS, "ID,...", NULL, CD_FOR_OUTPUT,
+                    "These findings are listed, but do not fail"},
+    [NO_REDACT] = {"--no-redact", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_OUTPUT | CD_FOR_DIFF,
+                   "Keep personal details in the formats that are made to be shared"},
+    [VERBOSE] = {"--verbose", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_OUTPUT,
+                 "Also show all that was found, and what each build tool picks"},
     [COLOR] = {"--color", CD_TAKES_CHOICE, "WHEN", color_modes, CD_FOR_OUTPUT, "Use colour; auto honours NO_COLOR"},
-    [SHELL] = {"--shell", CD_TAKES_CHOICE, "NAME", cd_shell_names, CD_FOR_ENV, "The shell to write for; guessed when absent"},
-    [FORCE] = {"--force", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_RUN, "Start the command even though the build is known to fail"},
+    [SHELL] = {"--shell", CD_TAKES_CHOICE, "NAME", cd_shell_names, CD_FOR_ENV,
+               "The shell to write for; guessed when absent"},
+    [FORCE] = {"--force", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_RUN,
+               "Start the command even though the build is known to fail"},
     [DRY_RUN] = {"--dry-run", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_ATTACH, "Show what would be sent, and where"},
     [HELP] = {"--help", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_ALL, "Show this help"},
     [VERSION] = {"--version", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_ALL, "Show the version"},
@@ -68,15 +105,18 @@ cd_strings cd_option_choices(cd_arena *arena, const cd_option *option)
 static bool refuse(cd_app *app, const cd_option *option, const char *value)
 {
     cd_strings choices = cd_option_choices(app->arena, option);
-    const char *hint = option->choices ? cd_format(app->arena, " (it takes %s)", cd_join(app->arena, choices, ", ")) : "";
-    (void)cd_complain(app, "%s does not know '%s'%s%s", option->name, value, hint, cd_suggestion(app->arena, value, choices));
+    const char *hint =
+        option->choices ? cd_format(app->arena, " (it takes %s)", cd_join(app->arena, choices, ", ")) : "";
+    (void)cd_complain(app, "%s does not know '%s'%s%s", option->name, value, hint,
+                      cd_suggestion(app->arena, value, choices));
     return false;
 }
 
 static bool add_item(cd_app *app, option_id id, const char *item)
 {
     cd_build *build = &app->options.build;
-    const cd_component *component = cd_component_named(cd_starts_with_any_case(item, "CUDA::") ? item + strlen("CUDA::") : item);
+    const cd_component *component =
+        cd_component_named(cd_starts_with_any_case(item, "CUDA::") ? item + strlen("CUDA::") : item);
     if (id == IGNORE_IDS && cd_rule_named(item) != CD_NO_RULE)
         cd_strings_add_once(app->arena, &app->options.ignore, item);
     else if (id == ARCH && cd_parse_arch(item).kind != CD_ARCH_INVALID)
@@ -127,10 +167,14 @@ static bool set_timeout(cd_app *app, const char *value)
 static bool set_value(cd_app *app, option_id id, const char *value)
 {
     cd_options *options = &app->options;
-    const char **const texts[CD_COUNT(table)] = {
-        [PROJECT] = &options->build.project, [NVCC] = &options->build.nvcc, [CCBIN] = &options->build.ccbin,
-        [CMAKE] = &options->build.cmake, [COMMAND_FILE] = &options->command_file, [FROM] = &options->from,
-        [LOG] = &options->log, [REPORT] = &options->report};
+    const char **const texts[CD_COUNT(table)] = {[PROJECT] = &options->build.project,
+                                                 [NVCC] = &options->build.nvcc,
+                                                 [CCBIN] = &options->build.ccbin,
+                                                 [CMAKE] = &options->build.cmake,
+                                                 [COMMAND_FILE] = &options->command_file,
+                                                 [FROM] = &options->from,
+                                                 [LOG] = &options->log,
+                                                 [REPORT] = &options->report};
     if (texts[id]) {
         *texts[id] = value;
         return true;
@@ -150,7 +194,8 @@ static void set_flag(cd_options *options, option_id id)
 {
     bool *const flags[CD_COUNT(table)] = {
         [QUICK] = &options->build.quick, [NO_REDACT] = &options->no_redact, [VERBOSE] = &options->verbose,
-        [FORCE] = &options->force, [DRY_RUN] = &options->dry_run, [HELP] = &options->help, [VERSION] = &options->version};
+        [FORCE] = &options->force,       [DRY_RUN] = &options->dry_run,     [HELP] = &options->help,
+        [VERSION] = &options->version};
     if (flags[id])
         *flags[id] = true;
     else
@@ -165,7 +210,8 @@ static const cd_option *option_named(cd_app *app, const cd_command *command, con
         if (is_meant && cd_command_takes(command, option))
             return option;
         if (is_meant) {
-            (void)cd_complain(app, "%s has no option %s; see 'cudadoctor %s --help'", command->name, name, command->name);
+            (void)cd_complain(app, "%s has no option %s; see 'cudadoctor %s --help'", command->name, name,
+                              command->name);
             return NULL;
         }
         cd_strings_add(app->arena, &names, cd_command_takes(command, option) ? option->name : NULL);

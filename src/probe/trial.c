@@ -198,7 +198,7 @@ static void read_dry_run(cd_survey *survey, const cd_job *job, void *subject)
 void cd_probe_dry_run(cd_survey *survey, const cd_toolchain *picked)
 {
     /* On Windows even a dry run calls vcvars, which takes seconds. */
-    bool too_slow = survey->os == CD_WINDOWS && survey->facts->build.quick;
+    bool too_slow = survey->os == CD_WINDOWS && (survey->facts->build.quick || picked->tool != CD_TOOL_NVCC);
     if (too_slow || !survey->scratch || obstacle_to(survey, picked))
         return;
     cd_strings command = cd_trial_command(picked);

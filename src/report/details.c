@@ -14,7 +14,8 @@ static void put_section(cd_buffer *out, const char *heading, cd_strings lines)
 static const char *describe_choice(cd_arena *arena, const char *title, const cd_choice *choice)
 {
     const char *path = cd_or(choice->path, cd_or(choice->named, "not found"));
-    return cd_format(arena, "%-10s %s (from %s)", cd_or(title, "none"), path, cd_or(choice->source, "its default places"));
+    return cd_format(arena, "%-10s %s (from %s)", cd_or(title, "none"), path,
+                     cd_or(choice->source, "its default places"));
 }
 
 static cd_strings who_picks_what(cd_arena *arena, const cd_diagnosis *diagnosis)
@@ -30,8 +31,10 @@ static cd_strings who_picks_what(cd_arena *arena, const cd_diagnosis *diagnosis)
         }
         const char *toolkit = picked->toolkit ? cd_toolkit_title(arena, picked->toolkit) : NULL;
         const char *compiler = picked->compiler ? cd_compiler_title(arena, picked->compiler) : NULL;
-        cd_strings_add(arena, &lines, cd_format(arena, "%-8s %s", name, describe_choice(arena, toolkit, &picked->nvcc_choice)));
-        cd_strings_add(arena, &lines, cd_format(arena, "%-8s %s", "", describe_choice(arena, compiler, &picked->compiler_choice)));
+        cd_strings_add(arena, &lines,
+                       cd_format(arena, "%-8s %s", name, describe_choice(arena, toolkit, &picked->nvcc_choice)));
+        cd_strings_add(arena, &lines,
+                       cd_format(arena, "%-8s %s", "", describe_choice(arena, compiler, &picked->compiler_choice)));
         if (outlook->first_error != CD_NO_RULE)
             cd_strings_add(arena, &lines, cd_format(arena, "%-8s fails: %s", "", cd_rule_of(outlook->first_error)->id));
     }
@@ -40,10 +43,13 @@ static cd_strings who_picks_what(cd_arena *arena, const cd_diagnosis *diagnosis)
 
 static cd_strings installed(cd_arena *arena, const cd_facts *facts)
 {
-    static const char *const layouts[] = {"NVIDIA's layout", "Debian's packages", "Arch's package", "conda", "pip", "HPC SDK"};
+    static const char *const layouts[] = {"NVIDIA's layout", "Debian's packages", "Arch's package", "conda", "pip",
+                                          "HPC SDK"};
     cd_strings lines = {0};
     CD_EACH (const cd_toolkit, toolkit, facts->toolkits)
-        cd_strings_add(arena, &lines, cd_format(arena, "%-10s %s (%s)", cd_toolkit_title(arena, toolkit), toolkit->root, layouts[toolkit->layout]));
+        cd_strings_add(arena, &lines,
+                       cd_format(arena, "%-10s %s (%s)", cd_toolkit_title(arena, toolkit), toolkit->root,
+                                 layouts[toolkit->layout]));
     CD_EACH (const cd_compiler, compiler, facts->compilers)
         cd_strings_add(arena, &lines, cd_format(arena, "%-10s %s", cd_compiler_title(arena, compiler), compiler->path));
     return lines;
@@ -63,7 +69,8 @@ static cd_strings path_entries(cd_arena *arena, const cd_facts *facts)
     cd_strings entries = cd_env_list(arena, &facts->environment, facts->system.os, "PATH");
     cd_strings lines = {0};
     CD_EACH (const char, entry, entries)
-        cd_strings_add(arena, &lines, cd_is_gone(facts, entry) ? cd_format(arena, "%s (does not exist)", entry) : entry);
+        cd_strings_add(arena, &lines,
+                       cd_is_gone(facts, entry) ? cd_format(arena, "%s (does not exist)", entry) : entry);
     return lines;
 }
 
@@ -83,7 +90,8 @@ void cd_put_details(cd_buffer *out, const cd_diagnosis *diagnosis)
     const cd_system *system = &facts->system;
     if (!diagnosis->picked)
         return;
-    const char *machine = cd_format(arena, "%s %s %s", cd_or(system->name, "unknown"), cd_or(system->release, ""), cd_or(system->processor, ""));
+    const char *machine = cd_format(arena, "%s %s %s", cd_or(system->name, "unknown"), cd_or(system->release, ""),
+                                    cd_or(system->processor, ""));
     put_section(out, "System", CD_STRINGS(arena, machine));
     put_section(out, "Who picks what", who_picks_what(arena, diagnosis));
     put_section(out, "Installed", installed(arena, facts));
@@ -96,6 +104,7 @@ void cd_put_details(cd_buffer *out, const cd_diagnosis *diagnosis)
         cd_put(out, lines.count ? "\n" : "");
     }
     put_section(out, "Options left out of the trial", diagnosis->picked->arguments.left_out);
-    put_section(out, "nvcc's dry run", transcript(arena, CD_STRINGS(arena, facts->dry_run.command), facts->dry_run.output));
+    put_section(out, "nvcc's dry run",
+                transcript(arena, CD_STRINGS(arena, facts->dry_run.command), facts->dry_run.output));
     put_section(out, "Trial build", transcript(arena, facts->trial.commands, facts->trial.output));
 }

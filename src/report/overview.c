@@ -68,8 +68,11 @@ static const char *compiler_text(const cd_toolchain *picked)
         return cd_format(picked->arena, "%s (from %s)", choice->named, choice->source);
     if (!picked->compiler)
         return picked->facts->compilers.known ? "none found" : "unknown";
-    const char *origin = !choice->source || cd_equals(choice->source, "PATH") ? "" : cd_format(picked->arena, " (from %s)", choice->source);
-    return cd_format(picked->arena, "%-10s %s%s", cd_compiler_title(picked->arena, picked->compiler), picked->compiler->path, origin);
+    const char *origin = !choice->source || cd_equals(choice->source, "PATH")
+                             ? ""
+                             : cd_format(picked->arena, " (from %s)", choice->source);
+    return cd_format(picked->arena, "%-10s %s%s", cd_compiler_title(picked->arena, picked->compiler),
+                     picked->compiler->path, origin);
 }
 
 static const char *libraries_text(const cd_toolchain *picked)
@@ -89,7 +92,8 @@ static const char *libraries_text(const cd_toolchain *picked)
     }
     if (!absent.count)
         return present.count ? cd_join(arena, present, ", ") : NULL;
-    return cd_format(arena, "%s%sno %s", cd_join(arena, present, ", "), present.count ? "; " : "", cd_join(arena, absent, ", "));
+    return cd_format(arena, "%s%sno %s", cd_join(arena, present, ", "), present.count ? "; " : "",
+                     cd_join(arena, absent, ", "));
 }
 
 static cd_row trial_row(const cd_toolchain *picked)
@@ -122,18 +126,23 @@ cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis)
     const cd_facts *facts = picked->facts;
     cd_row_status tool_status = status_of(diagnosis, BUILD_TOOL, CD_ROW_OK);
     if (picked->tool == CD_TOOL_CMAKE || picked->tool == CD_TOOL_MSBUILD)
-        add_row(arena, &rows, (cd_row){picked->tool == CD_TOOL_CMAKE ? tool_status : CD_ROW_OK, "CMake", cd_cmake_row(arena, picked)});
+        add_row(
+            arena, &rows,
+            (cd_row){picked->tool == CD_TOOL_CMAKE ? tool_status : CD_ROW_OK, "CMake", cd_cmake_row(arena, picked)});
     if (picked->tool == CD_TOOL_PYTORCH)
         add_row(arena, &rows, (cd_row){tool_status, "PyTorch", cd_pytorch_row(arena, picked)});
     if (picked->os == CD_WINDOWS)
-        add_row(arena, &rows, (cd_row){picked->tool == CD_TOOL_MSBUILD ? tool_status : CD_ROW_IDLE, "Visual Studio", cd_visual_studio_row(arena, picked)});
+        add_row(arena, &rows,
+                (cd_row){picked->tool == CD_TOOL_MSBUILD ? tool_status : CD_ROW_IDLE, "Visual Studio",
+                         cd_visual_studio_row(arena, picked)});
 
     cd_row_status nvcc = program_status(facts, picked->nvcc_choice.path, picked->nvcc != NULL);
     cd_row_status compiler = program_status(facts, picked->compiler_choice.path, picked->compiler != NULL);
     add_row(arena, &rows, (cd_row){status_of(diagnosis, TOOLKIT, nvcc), "Toolkit", toolkit_text(picked)});
     add_row(arena, &rows, (cd_row){status_of(diagnosis, COMPILER, compiler), "Host compiler", compiler_text(picked)});
     if (picked->toolkit)
-        add_row(arena, &rows, (cd_row){status_of(diagnosis, LIBRARIES, CD_ROW_OK), "Libraries", libraries_text(picked)});
+        add_row(arena, &rows,
+                (cd_row){status_of(diagnosis, LIBRARIES, CD_ROW_OK), "Libraries", libraries_text(picked)});
     cd_row_status driver = cd_finding_of(&diagnosis->findings, CD_DRIVER_MISSING) ? CD_ROW_IDLE : CD_ROW_OK;
     add_row(arena, &rows, (cd_row){status_of(diagnosis, DRIVER, driver), "Driver", cd_driver_row(arena, picked)});
     add_row(arena, &rows, trial_row(picked));
@@ -151,7 +160,9 @@ static const char *tally(cd_arena *arena, const cd_findings *findings)
     cd_strings parts = {0};
     for (int severity = CD_ERROR; severity > CD_NOTE; severity--)
         if (counts[severity])
-            cd_strings_add(arena, &parts, cd_format(arena, "%d %s%s", counts[severity], cd_severity_name((cd_severity)severity), counts[severity] > 1 ? "s" : ""));
+            cd_strings_add(arena, &parts,
+                           cd_format(arena, "%d %s%s", counts[severity], cd_severity_name((cd_severity)severity),
+                                     counts[severity] > 1 ? "s" : ""));
     if (ignored)
         cd_strings_add(arena, &parts, cd_format(arena, "%d ignored", ignored));
     return parts.count ? cd_format(arena, ": %s", cd_join(arena, parts, ", ")) : "";
@@ -182,7 +193,8 @@ static const char *clause_on_other(const cd_outlook *judged, const cd_outlook *o
     if (judged->first_error != CD_NO_RULE)
         return cd_format(arena, "; %s would work", tool);
     if (rival->toolkit && picked->toolkit && rival->toolkit != picked->toolkit)
-        return cd_format(arena, "; %s would use %s in %s", tool, cd_toolkit_title(arena, rival->toolkit), rival->toolkit->root);
+        return cd_format(arena, "; %s would use %s in %s", tool, cd_toolkit_title(arena, rival->toolkit),
+                         rival->toolkit->root);
     if (rival->compiler && picked->compiler && cd_compilers_differ(picked->compiler, rival->compiler))
         return cd_format(arena, "; %s would use %s", tool, cd_compiler_title(arena, rival->compiler));
     return "";
@@ -196,14 +208,15 @@ const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
     const cd_build *build = &picked->facts->build;
     const cd_outlook *judged = &diagnosis->outlooks[picked->tool];
     bool is_proven = picked->facts->trial.status == CD_PASSED;
-    const char *what = build->command.count ? "This nvcc command"
+    const char *what = build->command.count              ? "This nvcc command"
                        : picked->tool == CD_TOOL_PYTORCH ? "A PyTorch extension build"
                        : build->project ? cd_format(arena, "%s on this project", cd_tool_title(picked->tool))
                                         : cd_tool_title(picked->tool);
     const char *outcome = judged->first_error != CD_NO_RULE ? "will fail" : is_proven ? "works" : "should work";
     cd_buffer out = {.arena = arena};
     if (cd_equals(cd_rule_of(judged->first_error)->group, "Driver"))
-        cd_put_format(&out, "%s %s from this shell, but its programs will not run here", what, is_proven ? "builds" : "should build");
+        cd_put_format(&out, "%s %s from this shell, but its programs will not run here", what,
+                      is_proven ? "builds" : "should build");
     else
         cd_put_format(&out, "%s %s from this shell", what, outcome);
     if (judged->first_error == CD_NO_RULE && cd_first_error(&diagnosis->findings))

@@ -72,7 +72,8 @@ static void put_finding(page *p, const cd_finding *finding, cd_shell shell, bool
     static const char *const colors[] = {BOLD, YELLOW, RED};
     cd_arena *arena = p->out.arena;
     put(p, finding->ignored ? DIM : colors[finding->severity],
-        cd_format(arena, "%s%s[%s]", finding->ignored ? "ignored " : "", cd_severity_name(finding->severity), cd_rule_of(finding->rule)->id));
+        cd_format(arena, "%s%s[%s]", finding->ignored ? "ignored " : "", cd_severity_name(finding->severity),
+                  cd_rule_of(finding->rule)->id));
     put_line(p, ": ", in_full ? BOLD : NULL, finding->message);
     if (finding->caused_by != CD_NO_RULE)
         put_line(p, "  this follows from ", NULL, cd_rule_of(finding->caused_by)->id);
@@ -88,7 +89,8 @@ static void put_findings(page *p, const cd_diagnosis *diagnosis, bool verbose)
 {
     bool needs_gap = false;
     CD_EACH (const cd_finding, finding, diagnosis->findings.all) {
-        bool in_full = verbose || (finding->severity != CD_NOTE && !finding->ignored && finding->caused_by == CD_NO_RULE);
+        bool in_full =
+            verbose || (finding->severity != CD_NOTE && !finding->ignored && finding->caused_by == CD_NO_RULE);
         cd_put(&p->out, needs_gap && in_full ? "\n" : "");
         put_finding(p, finding, diagnosis->facts->system.shell, in_full);
         cd_put(&p->out, in_full ? "\n" : "");
@@ -117,7 +119,9 @@ const char *cd_render_text(cd_arena *arena, const cd_diagnosis *diagnosis, cd_te
     page p = {.out = {.arena = arena}, .color = style.color};
     const cd_system *system = &diagnosis->facts->system;
     if (style.replayed)
-        put_line(&p, "", DIM, cd_format(arena, "From a saved report of %s", cd_or(system->name, system->os == CD_WINDOWS ? "Windows" : "Linux")));
+        put_line(&p, "", DIM,
+                 cd_format(arena, "From a saved report of %s",
+                           cd_or(system->name, system->os == CD_WINDOWS ? "Windows" : "Linux")));
     if (style.verbose)
         cd_put_details(&p.out, diagnosis);
     put_rows(&p, cd_overview(arena, diagnosis));

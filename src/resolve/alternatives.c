@@ -43,6 +43,9 @@ static bool meets_needs(const cd_toolchain *other)
     if (!other->toolkit || other->nvcc->kind == CD_NVCC_CUT_OFF || cd_failure_of(other->facts, other->nvcc->path) ||
         other->nvcc->complaint || other->nvcc->untrusted || cd_missing_parts(other).count)
         return false;
+    cd_version torch = other->facts->torch.cuda;
+    if (other->tool == CD_TOOL_PYTORCH && cd_version_known(torch) && torch.major != other->toolkit->version.major)
+        return false;
     cd_strings runtime = cd_runtime_libraries(other);
     cd_strings_add_all(other->arena, &runtime,
                        other->options.compile_only ? (cd_strings){0} : other->options.libraries);

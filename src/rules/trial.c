@@ -1,5 +1,6 @@
 /* Programs that hung or crashed, and the trial build's last word. */
 #include <cudadoctor/explain.h>
+#include <cudadoctor/resolve/gpu.h>
 #include <cudadoctor/rules.h>
 
 static bool build_needs(const cd_toolchain *picked, const cd_failure *failure)
@@ -13,22 +14,19 @@ static bool build_needs(const cd_toolchain *picked, const cd_failure *failure)
             return true;
     const char *name = cd_path_name(picked->arena, picked->os, failure->program);
     bool is_trial = picked->tool == facts->build.tool && cd_strings_has(facts->trial.commands, failure->command);
-    bool asks_gpu = cd_contains(failure->command, " query-driver") || cd_starts_with(name, "trial");
-    return is_trial || (picked->tool == CD_TOOL_CMAKE && cd_starts_with_any_case(name, "cmake")) ||
-           (asks_gpu && facts->build.require_gpu);
+
+    return is_trial || (picked->tool == CD_TOOL_CMAKE && cd_starts_with_any_case(name, "cmake"));
 }
 
 static void probe_failed(const cd_toolchain *picked, cd_findings *out, const cd_failure *failure)
 {
     bool is_needed = build_needs(picked, failure);
-    bool is_driver = cd_contains(failure->command, " query-driver");
-    cd_finding *f = cd_add_finding(out, CD_PROBE_FAILED, is_needed ? CD_ERROR : CD_WARNING, "%s %s",
-                                   is_driver ? "The query of the NVIDIA driver" : failure->program,
+
+    cd_finding *f = cd_add_finding(out, CD_PROBE_FAILED, is_needed ? CD_ERROR : CD_WARNING, "%s %s", failure->program,
                                    cd_or(failure->problem, "failed"));
     cd_add_evidence(f, "the command was: %.300s", cd_or(failure->command, failure->program));
     cd_quote_output(f, failure->output);
-    if (is_driver || cd_starts_with(cd_path_name(picked->arena, picked->os, failure->program), "trial"))
-        f->disproved_by = CD_NO_TRIAL;
+
     if (!is_needed)
         cd_add_evidence(f, "this build does not use it, so only what it would have said is unknown");
     cd_fix_summary(f, "%s",
@@ -40,7 +38,8 @@ static void probe_failed(const cd_toolchain *picked, cd_findings *out, const cd_
 void cd_judge_failed_probes(const cd_toolchain *picked, cd_findings *out)
 {
     CD_EACH (const cd_failure, failure, picked->facts->failures)
-        probe_failed(picked, out, failure);
+        if (!cd_is_driver_failure(picked->facts, failure))
+            probe_failed(picked, out, failure);
 
     const cd_nvcc *nvcc = picked->nvcc && picked->nvcc->complaint ? picked->nvcc : picked->settings;
     if (!nvcc || !nvcc->complaint || cd_first_error(out))
