@@ -1,7 +1,7 @@
 /* Finding Visual Studio. No one sign is always there, so all of them are followed. */
 #include <cudadoctor/probe/windows.h>
 
-#include <cJSON.h>
+#include <cjson/cJSON.h>
 
 enum { STATE_LIMIT = 16 << 20, HEADER_LIMIT = 1 << 20, LEVELS_TO_ROOT = 8 };
 
