@@ -11,7 +11,7 @@ static void missing_folders(const cd_toolchain *picked, cd_findings *out, const 
         /* The build may well create the folder first, and compilers pass over one that is absent. */
         bool is_in_toolkit = cd_contains(cd_lower(picked->arena, folder), "cuda");
         cd_finding *f = cd_add_finding(out, is_in_toolkit ? CD_CUDA_PATH_INVALID : CD_LIBRARY_MISSING, CD_WARNING,
-                                       "A folder given with %s does not exist", option);
+                                       "a folder given with %s does not exist", option);
         cd_add_evidence(f, "%s %s", option, folder);
         cd_fix_summary(f, "Correct the path, or take it off the command line");
     }

@@ -58,7 +58,7 @@ static bool ccbin_invalid(const cd_toolchain *picked, cd_findings *out)
     if (!fault)
         return false;
     cd_finding *f =
-        cd_add_finding(out, CD_CCBIN_INVALID, CD_ERROR, "The host compiler from %s %s", choice->source, fault);
+        cd_add_finding(out, CD_CCBIN_INVALID, CD_ERROR, "the host compiler from %s %s", choice->source, fault);
     cd_add_evidence(f, "%s names \"%s\"", choice->source, choice->named);
     if (cd_contains(choice->named, "\"") || choice->named[0] == '~')
         cd_add_evidence(f, "nvcc neither removes quotes nor expands ~ there");

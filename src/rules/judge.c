@@ -73,7 +73,7 @@ static void warn_of_failure(cd_diagnosis *diagnosis, const cd_toolchain *other, 
     *warning = *error;
     warning->severity = CD_WARNING;
     warning->caused_by = CD_NO_RULE;
-    warning->message = cd_format(other->arena, "For a build with %s: %s", cd_tool_title(other->tool), error->message);
+    warning->message = cd_format(other->arena, "for a build with %s: %s", cd_tool_title(other->tool), error->message);
 }
 
 static void warn_of_disagreement(cd_diagnosis *diagnosis, const cd_toolchain *other)

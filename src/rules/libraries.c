@@ -125,7 +125,7 @@ static void runtime_missing(const cd_toolchain *picked, cd_findings *out)
         if (cd_find_library(picked, picked->library_folders, library).found != CD_NO)
             continue;
         cd_finding *f =
-            cd_add_finding(out, CD_CUDART_MISSING, CD_ERROR, "The linker will not find the CUDA runtime (%s)", library);
+            cd_add_finding(out, CD_CUDART_MISSING, CD_ERROR, "the linker will not find the CUDA runtime (%s)", library);
         if (!say_what_lacks(f, picked, NULL, library)) {
             const cd_component *cudart = cd_component_named("cudart");
             cd_component with_archives = *cudart;
@@ -153,7 +153,7 @@ static void need_unmet(const cd_toolchain *picked, cd_findings *out, const cd_ne
     if (cd_has_component(picked, component) != CD_NO || is_said || is_judged_elsewhere(picked, component))
         return;
     cd_finding *f = cd_add_finding(out, rule_for(component), need->uncertain ? CD_WARNING : CD_ERROR,
-                                   "The build %s %s, but will not find it", need->uncertain ? "may need" : "needs",
+                                   "the build %s %s, but will not find it", need->uncertain ? "may need" : "needs",
                                    component->title);
     f->component = component->name;
     f->disproved_by = picked->options.compile_only ? CD_COMPILING : CD_LINKING;
@@ -170,7 +170,7 @@ static void linked_library_missing(const cd_toolchain *picked, cd_findings *out,
     if (!is_sure || cd_find_library(picked, picked->library_folders, library).found != CD_NO ||
         (component && (cd_is_in_math_libs(picked, component) || cd_need_of(picked, component))))
         return;
-    cd_finding *f = cd_add_finding(out, rule_for(component), CD_ERROR, "The linker will not find -l%s", library);
+    cd_finding *f = cd_add_finding(out, rule_for(component), CD_ERROR, "the linker will not find -l%s", library);
     if (say_what_lacks(f, picked, NULL, library))
         return;
     if (component)
@@ -199,7 +199,7 @@ static void unrequired_components(const cd_toolchain *picked, cd_findings *out)
         }
     }
     if (absent.count)
-        cd_add_finding(out, CD_LIBRARY_MISSING, CD_NOTE, "Not installed, and not needed by this build: %s",
+        cd_add_finding(out, CD_LIBRARY_MISSING, CD_NOTE, "not installed, and not needed by this build: %s",
                        cd_join(picked->arena, absent, ", "));
 }
 

@@ -192,10 +192,10 @@ static void temp_dir_unusable(const cd_toolchain *picked, cd_findings *out)
     const char *variable = picked->os == CD_WINDOWS ? "TEMP" : "TMPDIR";
     cd_finding *f = NULL;
     if (temp->usable == CD_NO)
-        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_ERROR, "The temporary folder %s",
+        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_ERROR, "the temporary folder %s",
                            cd_or(temp->problem, "cannot be used"));
     else if (temp->nearly_full == CD_YES)
-        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_WARNING, "The temporary folder has only %d MB free",
+        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_WARNING, "the temporary folder has only %d MB free",
                            temp->free_megabytes);
     else
         return;

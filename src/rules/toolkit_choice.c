@@ -43,7 +43,7 @@ static bool wsl_windows_toolkit(const cd_toolchain *picked, cd_findings *out)
         return false;
     cd_finding *f = cd_add_finding(out, CD_WSL_WINDOWS_TOOLKIT, CD_ERROR,
                                    "%s finds only Windows' CUDA toolkit, which cannot build Linux programs",
-                                   picked->tool == CD_TOOL_NVCC ? "This shell" : cd_tool_title(picked->tool));
+                                   picked->tool == CD_TOOL_NVCC ? "this shell" : cd_tool_title(picked->tool));
     cd_add_evidence(f, "%s is a Windows program", cd_real_path(picked->facts, foreign->path));
     offer_a_toolkit(f, picked);
     return true;
@@ -92,9 +92,9 @@ static void nvcc_missing(const cd_toolchain *picked, cd_findings *out)
     if (variable)
         f = cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_ERROR, "%s does not lead to nvcc", variable);
     else if (!facts->toolkits.count)
-        f = cd_add_finding(out, CD_NVCC_NOT_FOUND, CD_ERROR, "No CUDA toolkit is installed");
+        f = cd_add_finding(out, CD_NVCC_NOT_FOUND, CD_ERROR, "no CUDA toolkit is installed");
     else if (picked->nvcc_choice.named)
-        f = cd_add_finding(out, CD_NVCC_NOT_FOUND, CD_ERROR, "There is no nvcc at %s", picked->nvcc_choice.named);
+        f = cd_add_finding(out, CD_NVCC_NOT_FOUND, CD_ERROR, "there is no nvcc at %s", picked->nvcc_choice.named);
     else
         f = cd_add_finding(out, CD_NVCC_NOT_ON_PATH, CD_ERROR, "CUDA is installed, but %s will not find nvcc",
                            picked->tool == CD_TOOL_NVCC ? "this shell" : cd_tool_title(picked->tool));

@@ -103,7 +103,7 @@ static void name_the_cause(const cd_toolchain *picked, cd_findings *out, const c
         f = CD_APPEND(picked->arena, &out->all, likeliest);
         cd_add_evidence(f, "that is from the output of %s", what);
     } else {
-        f = cd_add_finding(out, CD_TRIAL_FAILED, CD_ERROR, "No rule says why %s failed", what);
+        f = cd_add_finding(out, CD_TRIAL_FAILED, CD_ERROR, "no rule says why %s failed", what);
         cd_quote_output(f, output);
         if (cd_is_empty(output))
             cd_add_evidence(f, "%s", cd_or(picked->facts->trial.reason, "it printed nothing"));
