@@ -63,6 +63,12 @@ cd_facts *cd_load_facts(cd_app *app, const char *source)
     cJSON *report = cd_load_report(app, source);
     if (!report)
         return NULL;
+    /* A report that says nothing of its owner may be from this machine, so cd_emit then asks the machine. */
+    if (cd_json_flag(report, "redacted") || cd_json_member(report, "personal")) {
+        cd_personal *personal = CD_NEW(app->arena, cd_personal);
+        *personal = cd_saved_personal(app->arena, report);
+        app->saved_personal = personal;
+    }
     const char *problem = NULL;
     cd_facts *facts = cd_facts_from_json(app->arena, cd_json_member(report, "facts"), &problem);
     cJSON_Delete(report);

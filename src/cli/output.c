@@ -18,7 +18,10 @@ static bool wants_color(const cd_app *app)
 static void protect(cd_app *app, cJSON *report)
 {
     cd_personal personal = {0};
-    cd_add_local_personal(app->host, app->arena, &app->env, &personal);
+    if (app->saved_personal)
+        cd_add_personal(app->arena, &personal, app->saved_personal);
+    if (!app->saved_personal || app->options.log)
+        cd_add_local_personal(app->host, app->arena, &app->env, &personal);
     if (app->options.no_redact)
         cd_save_personal(app->arena, report, &personal);
     else

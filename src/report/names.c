@@ -153,17 +153,17 @@ static bool is_its_home(const cd_private_name *name, const place *here)
         if (*parent ? strlen(parent) == here->parent.length && cd_starts_with_any_case(here->parent.start, parent)
                     : here->at_root)
             return true;
-    return !name->is_machine &&
+    return name->is_user &&
            (here->near_root || cd_is_listed(" scratch media u ", here->parent.start, here->parent.length));
 }
 
 static bool is_labelled(const cd_private_name *name, const place *here, const char *end)
 {
-    if (name->is_machine)
-        return follows(here, "@") || follows(here, "host=") || follows(here, "hostname=") ||
-               (here->after_separator && !here->parent.length && follows(here, "\\\\") && !follows(here, ":\\\\"));
-    return (*end == '@' && cd_is_letter(end[1])) || follows(here, "-of-") || follows(here, "user=") ||
-           follows(here, "username=");
+    bool starts_network_path = !here->parent.length && follows(here, "\\\\") && !follows(here, ":\\\\");
+    bool as_machine = follows(here, "@") || follows(here, "host=") || follows(here, "hostname=") || starts_network_path;
+    bool as_user = (*end == '@' && cd_is_letter(end[1])) || follows(here, "-of-") || follows(here, "user=") ||
+                   follows(here, "username=");
+    return (name->is_machine && as_machine) || (name->is_user && as_user);
 }
 
 static bool stands_for_itself(const cd_private_name *name, const place *here, const char *end)
@@ -197,14 +197,17 @@ static cd_private_name *add_name(cd_names *names, const char *text, bool is_mach
 {
     if (cd_is_empty(text) || strlen(text) > LONGEST_NAME || names->all.count >= MOST_NAMES)
         return NULL;
+    cd_private_name *found = NULL;
+    bool any_case = names->os == CD_WINDOWS || is_machine;
     CD_EACH (cd_private_name, name, names->all)
-        if (name->is_machine == is_machine &&
-            (names->os == CD_WINDOWS || is_machine ? cd_equals_any_case(name->text, text)
-                                                   : cd_equals(name->text, text)))
-            return name;
-    cd_private_name *added = CD_ADD(names->vocabulary->arena, &names->all);
-    *added = (cd_private_name){text, is_machine, cd_reach_of(names->vocabulary, text)};
-    return added;
+        if (!found && (any_case ? cd_equals_any_case(name->text, text) : cd_equals(name->text, text)))
+            found = name;
+    if (!found) {
+        found = CD_ADD(names->vocabulary->arena, &names->all);
+        *found = (cd_private_name){text, cd_reach_of(names->vocabulary, text)};
+    }
+    *(is_machine ? &found->is_machine : &found->is_user) = true;
+    return found;
 }
 
 /* "John Smith" is JOHNSM~1 to old programs. */
@@ -384,11 +387,11 @@ static const char *placeholder(cd_names *names, cd_private_name *name, bool wide
 {
     /* The owner of the report is numbered first, so that two reports call their owners the same. */
     cd_private_name *owner = names->all.items[0];
-    if (!owner->number && !owner->is_machine)
+    if (!owner->number && owner->is_user)
         owner->number = ++names->users_numbered;
     if (!name->number)
-        name->number = ++*(name->is_machine ? &names->machines_numbered : &names->users_numbered);
-    const char *label = name->is_machine ? "HOST" : wide ? "US" E_ACUTE "R" : "USER";
+        name->number = ++*(name->is_user ? &names->users_numbered : &names->machines_numbered);
+    const char *label = !name->is_user ? "HOST" : wide ? "US" E_ACUTE "R" : "USER";
     return name->number == 1 ? label : cd_format(names->vocabulary->arena, "%s%d", label, name->number);
 }
 

@@ -28,8 +28,9 @@ bool cd_is_listed(const char *list, const char *word, size_t length);
 
 typedef struct cd_private_name {
     const char *text;
-    bool is_machine;
     cd_reach reach;
+    bool is_user;
+    bool is_machine;
     cd_strings parents; /* the last word of each folder in which it is a home folder; "" for a root */
     int number;         /* of its placeholder; 0 until it is used */
 } cd_private_name;

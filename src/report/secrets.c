@@ -30,7 +30,7 @@ typedef struct scanner {
     bool is_argument;
 } scanner;
 
-static const span nothing = {NULL, 0};
+static const span nothing = {"", 0};
 
 static bool is_one_of(char c, const char *set)
 {
