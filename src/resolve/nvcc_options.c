@@ -199,12 +199,12 @@ static void set_arch(parser *p, const option *o, const char *spelled)
 /* arch=compute_80,code=[sm_80,compute_80], or just the list of codes. */
 static void add_codes(parser *p, const option *o, const char *value)
 {
-    cd_strings names = cd_words(p->arena, value, ",[]\"\\ ");
+    cd_strings names = cd_words(p->arena, cd_replace(p->arena, value, "code=", ""), ",[]\"\\ ");
     cd_strings codes = {0};
     const char *front_end = NULL;
     CD_EACH (const char, name, names) {
         const char *front = cd_after_prefix(name, "arch=");
-        cd_arch *arch = add_arch(p, o, cd_or(front, cd_or(cd_after_prefix(name, "code="), name)));
+        cd_arch *arch = add_arch(p, o, cd_or(front, name));
         arch->ptx = !front && !arch->binary;
         arch->binary = !front && arch->binary;
         front_end = cd_or(front, front_end);

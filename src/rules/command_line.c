@@ -3,18 +3,19 @@
 
 #include <string.h>
 
+/* Only a warning: the build may create the folder first, and compilers pass over one that is absent. */
 static void missing_folders(const cd_toolchain *picked, cd_findings *out, const char *option, cd_strings folders)
 {
-    CD_EACH (const char, folder, folders) {
-        if (!cd_is_gone(picked->facts, folder))
-            continue;
-        /* The build may well create the folder first, and compilers pass over one that is absent. */
-        bool is_in_toolkit = cd_contains(cd_lower(picked->arena, folder), "cuda");
-        cd_finding *f = cd_add_finding(out, is_in_toolkit ? CD_CUDA_PATH_INVALID : CD_LIBRARY_MISSING, CD_WARNING,
-                                       "a folder given with %s does not exist", option);
-        cd_add_evidence(f, "%s %s", option, folder);
-        cd_fix_summary(f, "Correct the path, or take it off the command line");
-    }
+    cd_strings missing = {0};
+    CD_EACH (const char, folder, folders)
+        if (cd_is_gone(picked->facts, folder))
+            cd_strings_add_once(picked->arena, &missing, cd_format(picked->arena, "%s %s", option, folder));
+    if (!missing.count)
+        return;
+    cd_finding *f = cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_WARNING, "%s names %s", option,
+                                   missing.count > 1 ? "folders that do not exist" : "a folder that does not exist");
+    f->evidence = missing;
+    cd_fix_summary(f, "Correct the path, or take it off the command line");
 }
 
 /* A word that nvcc takes for a file: one of cl's options, or an option whose dash a word processor changed. */
