@@ -1,4 +1,4 @@
-/* What the findings of a log say, and their fixes.
+/* The fixes for the findings of a log.
 
    A command is "NAME=value", "NAME+=folder" to put a folder first in a list, or a program and its arguments. Besides
    the clues, texts can use the values that findings.c derives from them. */
@@ -23,74 +23,6 @@
      "sudo apt-get install {nvidia_package}-dev-{cuda_dashed}"}, \
     {rule, NULL, "Install {nvidia_package}-dev for your CUDA release (conda: {conda_package}); if it is there, give the build its folder"}, \
     {rule, NULL, "Install the library's development package for your CUDA release, or give the build its folder"}
-
-const cd_wording cd_messages[] = {
-    {CD_NVCC_NOT_FOUND, "There is no nvcc in {nvcc_root}/bin"},
-    {CD_NVCC_NOT_FOUND, "The build found no nvcc"},
-    {CD_NVCC_NOT_ON_PATH, "CMake found the toolkit in {toolkit_found}, but not its nvcc"},
-    {CD_CUDA_PATH_INVALID, "The build takes '{nvcc_root}' for the toolkit's folder, which has no bin/nvcc"},
-    {CD_CUDA_PATH_MISMATCH, "The build mixes nvcc with the headers of CUDA {header_cuda}"},
-    {CD_CUDA_PATH_MISMATCH, "The build mixes two toolkits, or picked the wrong one"},
-    {CD_CUDART_MISSING, "The build cannot find {it}, a library of the CUDA runtime"},
-    {CD_CUBLAS_MISSING, "The build cannot find {it}"},
-    {CD_NVTX_MISSING, "The build cannot find {it}"},
-    {CD_LIBRARY_MISSING, "The build cannot find {it}"},
-    {CD_NVHPC_LAYOUT, "The build looks for {it} where the HPC SDK does not keep it"},
-    {CD_ARCH_UNSUPPORTED, "CUDA {cuda} cannot build for architecture {arch}"},
-    {CD_ARCH_UNSUPPORTED, "This nvcc cannot build for architecture {arch}"},
-    {CD_CXX_STANDARD_UNSUPPORTED, "CUDA {cuda} does not support C++{standard}"},
-    {CD_CXX_STANDARD_UNSUPPORTED, "This nvcc does not support C++{standard}"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "CUDA {cuda} accepts GCC up to {gcc_limit}, and nvcc runs a newer one"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "This CUDA release accepts GCC up to {gcc_limit}, and nvcc runs a newer one"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "CUDA {cuda} does not accept MSVC {msvc}"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "CUDA {cuda} does not accept the MSVC toolset {toolset}"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "CUDA {cuda} does not accept the host compiler's version"},
-    {CD_HOST_COMPILER_MISMATCH, "C++ files are built by GCC {gcc}, but linked with the libraries of GCC {host_gcc}"},
-    {CD_LIBSTDCXX_INCOMPATIBLE, "nvcc cannot parse the C++ library of GCC {gcc}"},
-    {CD_LIBSTDCXX_RUNTIME_TOO_OLD, "The libstdc++ that gets loaded lacks GLIBCXX_{glibcxx}"},
-    {CD_CCBIN_MISMATCH, "The cl.exe on PATH, in {cl_on_path}, is not the one that -ccbin names"},
-    {CD_MSVC_STL_NEEDS_NEWER_CUDA, "Microsoft's standard library needs CUDA {stl_cuda} or newer"},
-    {CD_VS_INTEGRATION_MISMATCH, "MSBuild uses the build files of CUDA {integration} with the nvcc of CUDA {nvcc_folder}"},
-    {CD_CUDA_TOOLKIT_DIR_UNSET, "MSBuild cannot tell where CUDA {integration} is"},
-    {CD_CMAKE_TOO_OLD, "The project needs CMake {cmake_needed}, and this is {cmake}"},
-    {CD_CMAKE_TOO_OLD, "CMake {cmake} does not know how to ask nvcc for C++{standard}"},
-    {CD_TORCH_CUDA_MISMATCH, "PyTorch was built for CUDA {torch_cuda}, but nvcc is from CUDA {cuda}"},
-    {CD_RUNTIME_LIBRARY_NOT_FOUND, "A program cannot load the {it} library"},
-    {CD_NO_RULE}};
-
-const cd_wording cd_confirmations[] = {
-    {CD_NVCC_NOT_FOUND, "no toolkit folder on that machine holds an nvcc"},
-    {CD_NVCC_NOT_ON_PATH, "nvcc exists, in /usr/local/cuda/bin for example"},
-    {CD_NVCC_SYMLINKED, "the nvcc that the build runs is a symbolic link"},
-    {CD_CUDA_PATH_INVALID, "nvcc exists, but not where CUDA_HOME, CUDA_PATH or CUDACXX says"},
-    {CD_CUDA_PATH_MISMATCH, "nvcc and ptxas are in different toolkits"},
-    {CD_TOOLKIT_VERSION_SKEW, "nvcc and the ptxas beside it print different releases"},
-    {CD_TOOLKIT_INCOMPLETE, "the part is absent from the toolkit's folder"},
-    {CD_CUDART_MISSING, "the file is nowhere under the toolkit's folder"},
-    {CD_CUBLAS_MISSING, "the file is neither in the toolkit nor in math_libs"},
-    {CD_LIBRARY_MISSING, "the file is neither in the toolkit nor in math_libs"},
-    {CD_NVHPC_LAYOUT, "the toolkit's folder is in an HPC SDK, or links into one"},
-    {CD_CXX_STANDARD_UNSUPPORTED, "nvcc is older than 11.0 for C++17, or than 12.0 for C++20"},
-    {CD_CMAKE_TOO_OLD, "CMake is older than 3.18 for C++17, or than 3.25.2 for C++20"},
-    {CD_CMAKE_CACHE_STALE, "the error is gone in a new build folder"},
-    {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, "nvcc compiles a small .cu file from the same shell"},
-    {CD_HOST_COMPILER_MISSING, "gcc cannot compile a C++ file"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "the compiler is newer than the limit in the toolkit's crt/host_config.h"},
-    {CD_LIBSTDCXX_INCOMPATIBLE, "the error stays with the newest GCC that the toolkit accepts as the default compiler"},
-    {CD_CCBIN_INVALID, "-ccbin or a variable names a compiler that is gone or was copied"},
-    {CD_MINGW_HOST, "the build's C++ compiler is g++.exe"},
-    {CD_CL_NOT_FOUND, "`where cl` finds nothing in the build's shell"},
-    {CD_CL_WRONG_ARCH, "cl.exe's banner ends in \"for x86\""},
-    {CD_LOCAL_ENV_UNSET, "the command works without --use-local-env"},
-    {CD_WINDOWS_SDK_MISSING, "Windows Kits\\10\\Include holds no ucrt\\corecrt.h"},
-    {CD_VCVARS_FAILS, "`nvcc -v` shows another message from the script"},
-    {CD_PATH_TOO_LONG, "`nvcc -v` shows \"The input line is too long\""},
-    {CD_VS_INTEGRATION_MISSING, "Visual Studio's BuildCustomizations folder holds no CUDA files"},
-    {CD_TORCH_CUDA_MISMATCH, "torch.version.cuda is None"},
-    {CD_DRIVER_MISSING, "nvidia-smi finds no GPU there"},
-    {CD_DRIVER_TOO_OLD, "nvidia-smi prints an older CUDA version than the program's"},
-    {CD_CAUSE_NOT_IN_LOG, "CMake's own log in the build folder shows nvcc failing"},
-    {CD_NO_RULE}};
 
 const cd_advice cd_advice_rows[] = {
     {CD_NVCC_NOT_FOUND, "windows", "Install the CUDA Toolkit, and open a new terminal", "winget install Nvidia.CUDA"},

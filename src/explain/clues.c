@@ -64,12 +64,15 @@ const cd_clue cd_clues[] = {
     {"new_run", "^ --- ^ events: ^", CD_WATCH_RESTART},
 
     {"failed", "{error:|error :|errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|"
-               "] Error 1|] Error 2|failed with|returned non-zero|returned 1 exit|error C1|error C2|error LNK|"
+               "failed with|returned non-zero|returned 1 exit|error C1|error C2|error LNK|"
                "error MSB|ld: cannot|command not found|-- error 0x|Fehler|错误|- broken|panicked at}"},
+    {"failed", "~ {Error 1|Error 2}"},
     {"succeeded", "{Build files have been written|Successfully installed|Successfully built|Build succeeded|Built target|"
                   "Finished processing dependencies}", CD_WATCH_LAST},
-    {"stopped", "{errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|] Error 1|] Error 2|"
+    {"stopped", "{errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|"
                 "failed with|returned non-zero|returned 1 exit|error:|panicked at|Exception:}"},
+    {"stopped", "~ {Error 1|Error 2}"},
+    {"missing_file", "{No such file or directory|cannot find -l|nvcc: not found}"},
 
     /* An error in the user's own code or build files, which makes hints and wrappers irrelevant. */
     {"own_error", "( % ): error !{MSB|: The CUDA Toolkit}"},
@@ -81,7 +84,7 @@ const cd_clue cd_clues[] = {
                   "static assertion failed|uses too much shared data|is undefined in device code|is not allowed}"},
     {"own_error", "{is undefined|no instance of|has no member|was not declared|unresolved external|error: expected|"
                   "error: no operator|error: no matching|error: no suitable|"
-                  "error: namespace|error: calling|error: #error|cannot open source file}"},
+                  "error: namespace|error: calling|cannot open source file}"},
     {"own_error", ": % : {Fehler:|错误:|erreur:|ошибка:|오류:}"},
     {"source_error", "{.cu|.cuh|.cpp|.cc} ( % ): error"},
     {"other_error", "{ModuleNotFoundError|AttributeError|NameError|TypeError|SyntaxError|KeyError|UnicodeDecodeError|"
@@ -97,7 +100,7 @@ const cd_clue cd_clues[] = {
     {"nvidia_header_error", "{_intrinsics.hpp|cuda_fp16.hpp|cuda_bf16.hpp|_functions.hpp|_intrinsics.h} ( % ): error"},
 
     {"windows", "{nvcc.exe|cl.exe'|/cl.exe |WinError|MSBuild|Visual Studio|C:/Users|C:/Program|win-amd64|error C1|error LNK|.vcxproj|"
-                "is not recognized as|64_11.dll|64_12.dll|.dll' (or|input line is too long|No CUDA toolset}"},
+                "is not recognized as|64_11.dll|64_12.dll|.dll' (or|input line is too long|No CUDA toolset|DISTUTILS_USE_SDK}"},
     {"msbuild", "{Building for: Visual Studio|Selecting Windows SDK version|.vcxproj|BuildCustomizations}"},
     {"cmake_build", "{CMake Error|CMakeFiles|compiler identification|CMakeLists.txt}"},
     {"torch", "{cpp_extension|TORCH_EXTENSION_NAME|site-packages/torch|dist-packages/torch}"},

@@ -128,7 +128,7 @@ static void tell_rivals_apart(cd_findings *findings, const cd_log_facts *log, co
                         cd_or(wording_for(details, cd_confirmations, finding->rule),
                               "`cudadoctor check` names it on that machine"));
         if (cause->rival_of)
-            finding->message = cd_format(findings->arena, "Less likely: %s", finding->message);
+            finding->message = cd_format(findings->arena, "less likely: %s", finding->message);
     }
 }
 

@@ -186,12 +186,22 @@ static bool names_an_effect(cd_rule_id rule)
     return rule == CD_VCVARS_FAILS || rule == CD_CMAKE_CUDA_ARCHITECTURES_EMPTY;
 }
 
+/* A build that looks in the wrong toolkit goes on to miss its files. */
+static bool explains(cd_rule_id cause, cd_rule_id effect)
+{
+    bool is_wrong_place = cause == CD_CUDA_PATH_INVALID || cause == CD_WSL_WINDOWS_TOOLKIT ||
+                          cause == CD_NVHPC_LAYOUT || cause == CD_NVCC_SYMLINKED;
+    return is_wrong_place && (effect == CD_TOOLKIT_INCOMPLETE || effect == CD_CUDART_MISSING ||
+                              effect == CD_CUBLAS_MISSING || effect == CD_NVCC_NOT_FOUND);
+}
+
 static void add_later_place(ranking *state, candidates readings, cd_rank first_rank)
 {
     const candidate *reading = readings.items[0];
     cd_log_cause *first = state->log->causes.items[0];
     cd_log_cause *known = known_cause(state, readings);
-    bool follows = reading->row->rank < CAUSE && reading->row->rank < first_rank;
+    bool follows = reading->row->rank < first_rank &&
+                   (reading->row->rank < CAUSE || explains(cd_rule_named(first->id), reading->rule));
 
     if (follows && names_an_effect(reading->rule) && !cause_of(state->log, reading->rule))
         add_cause(state, reading)->caused_by = first->id;

@@ -76,11 +76,14 @@ static void add_piece(cd_log_reader *reader, const char *text, size_t size)
     add_tidied_line(reader, text, size);
 }
 
-/* Where to cut a long line: not within a character, a colour code or a CRLF, and if possible not within a word. */
+/* Where to cut a long line: at a carriage return, or else between words, and never within a character. */
 static size_t piece_size(const char *text)
 {
+    const char *carriage_return = memchr(text + 1, '\r', PIECE_BYTES - 1);
+    if (carriage_return)
+        return (size_t)(carriage_return - text);
     for (size_t size = PIECE_BYTES - 1; size > PIECE_BYTES / 2; size--)
-        if (text[size] == ' ' || text[size] == '\r' || text[size] == '\x1B')
+        if (text[size] == ' ' || text[size] == '\x1B')
             return size;
     size_t size = PIECE_BYTES - 1;
     while (size > PIECE_BYTES - 4 && ((unsigned char)text[size] & 0xC0) == 0x80)

@@ -3,23 +3,23 @@
 
 /* clang-format off */
 const cd_signature cd_compiler_signatures[] = {
-    {CD_HOST_COMPILER_MISSING, ROOT, "{cannot execute|error trying to exec} 'cc1plus'", NULL, "The gcc that nvcc runs has no C++ part"},
-    {CD_HOST_COMPILER_MISSING, ROOT, "'cc1plus' {:|} * {execvp|posix_spawnp}", NULL, "The gcc that nvcc runs has no C++ part"},
+    {CD_HOST_COMPILER_MISSING, ROOT, "{cannot execute|error trying to exec} 'cc1plus'", NULL, "the gcc that nvcc runs has no C++ part"},
+    {CD_HOST_COMPILER_MISSING, ROOT, "'cc1plus' {:|} * {execvp|posix_spawnp}", NULL, "the gcc that nvcc runs has no C++ part"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "!{/bin/|-} ~ {gcc|g++|c++} : <absent>", "!finished"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "{Cannot find compiler|No such file or directory:} {gcc|g++|c++} ~", "!windows"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "Command '['which', {c++|g++} ]' returned non-zero"},
     {CD_HOST_COMPILER_MISSING, SYMPTOM, "No CMAKE_CXX_COMPILER could be found", "!windows"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "{cuda_runtime.h|math_functions.h|common_functions.h|cuda_wrappers/} * fatal error: <standard_header> ~", "!windows",
-     "The host compiler has no C++ library, so it cannot find {it}"},
+     "the host compiler has no C++ library, so it cannot find {it}"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "cannot find -lstdc++", "compiler_test"},
     {CD_CCBIN_INVALID, CAUSE, ": {No such file or directory|Permission denied|Not a directory|Is a directory} nvcc fatal : Failed to preprocess host compiler properties", "!default_gcc_absent",
-     "The host compiler named to nvcc cannot be started"},
+     "the host compiler named to nvcc cannot be started"},
     {CD_CCBIN_INVALID, CAUSE, "{/bin/gcc|/bin/g++|/bin/clang|/bin/clang++} - % : <absent>", "cuda_build"},
     {CD_CCBIN_INVALID, CAUSE, "{-gnu-cc|-gnu-c++|-gnu-gcc|-gnu-g++|/bin/gcc|/bin/g++} : No such file or directory", "cuda_build"},
     {CD_HOST_COMPILER_MISSING, SYMPTOM, "Failed to preprocess host compiler properties"},
     {CD_CCBIN_INVALID, SYMPTOM, SAME},
     {CD_CCBIN_INVALID, ROOT, "Unsupported NVHPC compiler found", NULL, "nvcc was given nvc as its host compiler, and takes only nvc++"},
-    {CD_CCBIN_INVALID, ROOT, "--compiler-bindir @ does not exist", NULL, "The host compiler {it} does not exist"},
+    {CD_CCBIN_INVALID, ROOT, "--compiler-bindir @ does not exist", NULL, "the host compiler {it} does not exist"},
     {CD_CCBIN_INVALID, CAUSE, "Could not find compiler set in environment variable CUDAHOSTCXX", NULL, "CUDAHOSTCXX names a compiler that does not exist"},
     {CD_CCBIN_INVALID, CAUSE, "nvcc fatal : {Unsupported host compiler|redefinition of argument 'compiler-bindir'}"},
 
@@ -55,7 +55,7 @@ const cd_signature cd_compiler_signatures[] = {
     {CD_GLIBC_INCOMPATIBLE, CAUSE, "/usr/include/string.h: * error: 'memcpy' was not declared"},
     {CD_GLIBC_INCOMPATIBLE, CAUSE, "identifier '__builtin_dynamic_object_size' is undefined"},
     {CD_GLIBC_INCOMPATIBLE, CAUSE, "{libcudart|libcublas|libcusolver|libcusparse|libcufft|libcurand} ** undefined reference to * GLIBC_2", NULL,
-     "This toolkit's libraries need a newer glibc than the one that is linked"},
+     "this toolkit's libraries need a newer glibc than the one that is linked"},
 
     {CD_LIBSTDCXX_INCOMPATIBLE, ROOT, "std_function.h * parameter packs not expanded"},
     {CD_LIBSTDCXX_INCOMPATIBLE, CAUSE, "include/c++/ * * ( % ): error: <front_end_error>", "!after_source_error"},

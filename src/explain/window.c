@@ -123,5 +123,8 @@ bool cd_window_word_breaks_at(const cd_window *window, size_t key)
         return true;
     if (!is_in_word(window->keys[key - 1]) || !is_in_word(window->keys[key]))
         return true;
-    return !is_in_word(window->text[cd_window_text_of(window, key) - 1]);
+    size_t before = cd_window_text_of(window, key) - 1;
+    while (before > 0 && window->text[before] == '?') /* what an invalid byte became */
+        before--;
+    return !is_in_word(window->text[before]);
 }

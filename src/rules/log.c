@@ -57,6 +57,17 @@ static cd_log_facts open_causes(const cd_toolchain *picked, const cd_findings *m
     return open;
 }
 
+/* The machine's findings and the log's each have their order, so only the errors move. */
+static void put_errors_first(cd_findings *out)
+{
+    cd_findings sorted = {.arena = out->arena};
+    for (int errors = 1; errors >= 0; errors--)
+        CD_EACH (cd_finding, finding, out->all)
+            if ((finding->severity == CD_ERROR) == errors)
+                CD_APPEND(out->arena, &sorted.all, finding);
+    *out = sorted;
+}
+
 void cd_judge_log(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_log_facts *log = &picked->facts->log;
@@ -86,4 +97,5 @@ void cd_judge_log(const cd_toolchain *picked, cd_findings *out)
         else
             CD_APPEND(out->arena, &out->all, finding);
     }
+    put_errors_first(out);
 }
