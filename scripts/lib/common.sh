@@ -4,7 +4,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-cache=${XDG_CACHE_HOME:-${HOME:-$PWD/build}/.cache}/cudadoctor
+if [[ -w ~ ]]; then cache=~/.cache; else cache=$PWD/build/cache; fi
+cache=${XDG_CACHE_HOME:-$cache}/cudadoctor
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(cmake ninja-build gcc libc6-dev)
