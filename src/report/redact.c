@@ -66,38 +66,36 @@ static bool matters_to_a_build(const redactor *with, const char *name, size_t le
     return false;
 }
 
-/* Where a line shows a variable that no build reads, the length of what comes before; else the line's length. */
-static size_t length_to_keep(const redactor *with, const char *line, size_t length, bool is_output)
+/* Whether the line shows a variable that no build reads. */
+static bool shows_other_variable(const redactor *with, const char *line, bool is_output)
 {
-    /* MSBuild puts "1>  " first, and evidence "> ". */
-    const char *marker = line + strspn(line, "0123456789> \t");
-    const char *name = cd_or(cd_after_prefix(marker, "#$ "), is_output ? line : "");
-    bool is_drive_folder = name != line && *name == '=';
-    size_t name_length = strcspn(name, "= \t\r\n\"/\\");
-    bool is_variable = name_length && name[name_length] == '=' && (cd_is_letter(*name) || *name == '_');
-    if (is_drive_folder || (is_variable && !matters_to_a_build(with, name, name_length)))
-        return name == line ? 0 : (size_t)(marker - line);
-    return length;
+    const char *name = cd_after(line, "#$ ");
+    /* Windows keeps each drive's current folder in a variable called "=C:". */
+    if (name && *name == '=')
+        return true;
+    if (!name && !is_output)
+        return false;
+    if (!name) {
+        name = line + strspn(line, "> ");
+        name = cd_or(cd_after_prefix(name, "declare -x "), name);
+    }
+    size_t length = strcspn(name, "= \t\r\"/\\");
+    return name[length] == '=' && (cd_is_letter(*name) || *name == '_') && !matters_to_a_build(with, name, length);
 }
 
 /* On Windows, `nvcc -v` and `--dryrun` print the whole environment; so does many a wrapper script. */
 static const char *without_other_variables(const redactor *with, const char *text)
 {
-    bool is_output = strchr(text, '\n');
-    if (!is_output && !strstr(text, "#$ "))
-        return text;
-    cd_buffer out = {.arena = with->arena};
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        length += text[length] == '\n';
-        size_t kept = length_to_keep(with, text, length, is_output);
-        if (kept == length || !is_output)
-            cd_put_part(&out, text, kept);
-        if (kept != length && !is_output)
-            cd_put(&out, CD_REDACTED);
-        text += length;
+    if (!strchr(text, '\n')) {
+        bool is_quoted_output = cd_starts_with(text, "> ");
+        return shows_other_variable(with, text, is_quoted_output) ? CD_REDACTED : text;
     }
-    return cd_buffer_text(&out);
+    cd_strings lines = cd_split(with->arena, text, '\n');
+    cd_strings kept = {0};
+    CD_EACH (const char, line, lines)
+        if (!shows_other_variable(with, line, true))
+            cd_strings_add(with->arena, &kept, line);
+    return cd_join(with->arena, kept, "\n");
 }
 
 static void learn(void *context, cJSON *string, const cJSON *parent)
@@ -143,8 +141,12 @@ void cd_redact(cd_arena *arena, cJSON *report, const cd_personal *personal)
     redactor with = {arena, {&vocabulary}, cd_names_of(&vocabulary, os, &all), cd_json_member(facts, "environment")};
     CD_EACH (const char, secret, all.secrets)
         cd_learn_secret(&with.secrets, secret);
-    /* The facts come first: in them a path stands alone, so it is plain where a name ends. */
+    /* The facts come first. In them a path stands alone, so it is plain where a name ends; and people are then numbered
+       alike in two reports whose findings differ. */
+    cJSON_DetachItemViaPointer(report, facts);
     cd_each_string(facts, learn, &with);
     cd_each_string(report, learn, &with);
+    cd_each_string(facts, hide, &with);
     cd_each_string(report, hide, &with);
+    cJSON_AddItemToObject(report, "facts", facts);
 }

@@ -56,14 +56,19 @@ static cd_secrecy secrecy_of_word(span word)
         if (cd_is_listed(" token ", word.start + start, word.length - start))
             return CD_SECRET;
     }
-    static const char doubtful[] = " key pass pwd auth pat sig signature cookie bearer jwt dsn webhook serial uuid ";
+    /* In capitals, nothing shows where a word starts: SSHKEY, DBPASS. */
+    const char *end = word.start + word.length;
+    if (word.length > 3 && (cd_is_listed(" key pwd ", end - 3, 3) || cd_starts_with(end - 4, "PASS")))
+        return CD_MAYBE_SECRET;
+    static const char doubtful[] = " key pass pw pwd auth cred creds license pat sig signature cookie bearer jwt dsn "
+                                   "webhook serial uuid ";
     return cd_is_listed(doubtful, word.start, word.length) ? CD_MAYBE_SECRET : CD_NOT_SECRET;
 }
 
 cd_secrecy cd_secrecy_of(const char *name, size_t length)
 {
     static const char about_a_secret[] = " file dir path sock size length len bits type count ";
-    if (length > LONGEST_NAME || cd_is_listed(" pwd ", name, length))
+    if (length > LONGEST_NAME || cd_is_listed(" pwd oldpwd ", name, length))
         return CD_NOT_SECRET;
     cd_secrecy secrecy = CD_NOT_SECRET;
     span word = nothing;
@@ -281,9 +286,16 @@ void cd_learn_secret(cd_secrets *secrets, const char *value)
     if (secrets->values.count >= MOST_SECRETS)
         return;
     value = cd_trim(arena, value);
-    if (strlen(value) >= SHORTEST_SECRET && !cd_equals(value, CD_REDACTED) && !looks_like_path(value) &&
-        !cd_strings_has(secrets->values, value) && cd_reach_of(secrets->vocabulary, value) >= CD_AS_WORD)
-        cd_strings_add(arena, &secrets->values, value);
+    if (strlen(value) < SHORTEST_SECRET || cd_equals(value, CD_REDACTED) || looks_like_path(value) ||
+        cd_strings_has(secrets->values, value) || cd_reach_of(secrets->vocabulary, value) < CD_AS_WORD)
+        return;
+    cd_strings_add(arena, &secrets->values, value);
+    /* The longest first, as one secret may be part of another. */
+    const char **values = secrets->values.items;
+    for (size_t i = secrets->values.count - 1; i && strlen(values[i - 1]) < strlen(value); i--) {
+        values[i] = values[i - 1];
+        values[i - 1] = value;
+    }
 }
 
 void cd_learn_secrets(cd_secrets *secrets, const char *text, bool is_argument)
@@ -315,16 +327,7 @@ static const char *hide_forms(cd_arena *arena, const char *text, bool is_argumen
 const char *cd_hide_secrets(const cd_secrets *secrets, const char *text, bool is_argument)
 {
     cd_arena *arena = secrets->vocabulary->arena;
-    /* The longest first, as one secret may be part of another. */
-    for (size_t limit = SIZE_MAX; limit;) {
-        size_t longest = 0;
-        CD_EACH (const char, value, secrets->values)
-            if (strlen(value) > longest && strlen(value) <= limit && strstr(text, value))
-                longest = strlen(value);
-        CD_EACH (const char, value, secrets->values)
-            if (strlen(value) == longest)
-                text = cd_replace(arena, text, value, CD_REDACTED);
-        limit = longest ? longest - 1 : 0;
-    }
+    CD_EACH (const char, value, secrets->values)
+        text = cd_replace(arena, text, value, CD_REDACTED);
     return hide_forms(arena, text, is_argument);
 }

@@ -148,6 +148,7 @@ static void hides_assigned_secrets(void **state)
           {"-DKEY=\\\"a b\\\" /DPASS=qq -DprivateKey='x y'",
            "-DKEY=\\\"REDACTED\\\" /DPASS=REDACTED -DprivateKey='REDACTED'"},
           {"-Xcompiler -DSECRET=a,b,-fPIC", "-Xcompiler -DSECRET=REDACTED,-fPIC"},
+          {"-DSSHKEY=a -DDBPASS=b", "-DSSHKEY=REDACTED -DDBPASS=REDACTED"},
           {"-DLICENSE_KEY:STRING=12345", "-DLICENSE_KEY:STRING=REDACTED"},
           {"/opt/token=abc/bin:/usr/bin", "/opt/token=REDACTED/bin:/usr/bin"},
           {"tool --password hunter --token abc", "tool --password REDACTED --token REDACTED"},
@@ -207,7 +208,8 @@ static void drops_variables_that_no_build_reads(void **state)
         {"#$ =C:=C:\\x\r\n#$ OneDrive=D:\\x\r\n#$ CommonProgramFiles(x86)=C:\\y\r\n#$ Path=C:\\a\r\n#$ _HERE_=C:\\b\r\n"
          "#$ cl.exe -DX=1\r\nMAIL=x\nCUDA_PATH=y\n",
          "#$ Path=C:\\a\r\n#$ _HERE_=C:\\b\r\n#$ cl.exe -DX=1\r\nCUDA_PATH=y\n"},
-        {"1>  #$ EMPLOYEE=4711", "1>  REDACTED"}, {"arch=compute_80,code=sm_80", SAME});
+        {"1>  #$ EMPLOYEE=4711", "REDACTED"}, {"> EMPLOYEE=4711", "REDACTED"}, {"> PATH=/x", SAME},
+        {"a\ndeclare -x MAIL=\"x\"\nb", "a\nb"}, {"arch=compute_80,code=sm_80", SAME});
 }
 
 static void hides_more_people_than_it_can_number(void **state)
