@@ -112,13 +112,14 @@ def test_a_refusal_says_what_to_do(attach, secure, status, body, headers, advice
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
 def test_a_post_follows_no_redirect(attach, secure, github, status):
-    secure.behaviour = lambda handler, request: handler.reply(status, headers={"Location": github.origin + request.path})
+    secure.behaviour = lambda handler, sent: handler.reply(status, headers={"Location": github.origin + sent.path})
     result = attach(secure)
     assert result.code == 1 and "use its new URL" in result.stderr
     assert len(secure.requests) == 1 and not github.requests
 
 
-@pytest.mark.parametrize("behaviour", [lambda handler, _: None, lambda handler, _: handler.hang()], ids=["drop", "hang"])
+@pytest.mark.parametrize("behaviour", [lambda handler, _: None, lambda handler, _: handler.hang()],
+                         ids=["drop", "hang"])
 def test_a_post_that_may_have_arrived_is_not_repeated(attach, secure, behaviour):
     secure.behaviour = behaviour
     result = attach(secure, "--timeout", "2")

@@ -50,7 +50,8 @@ def run_action(machine, step_id, inputs):
 def test_the_action_gates_and_leaves_a_report(runner, step):
     layouts.installer(runner, "12.6")
     log = runner.write("a b; $(touch run).log", "nothing\n")
-    result, report = run_action(runner, step, {"require": "cublas", "log": str(log), "arguments": "--timeout\n77\n --arch=86"})
+    inputs = {"require": "cublas", "log": str(log), "arguments": "--timeout\n77\n --arch=86"}
+    result, report = run_action(runner, step, inputs)
     assert result.code == 1 and "::error title=cudadoctor cublas-missing::" in result.stdout, result
     validate(report)
     assert report["facts"]["build"]["archs"] == ["86"] and report["facts"]["build"]["timeout_seconds"] == 77

@@ -29,7 +29,8 @@ def test_two_shells_on_a_real_machine(machine):
     assert "\n    - /usr/local/cuda-12.4/bin\n" in result.stdout
     diff = machine.doctor("diff", "--json", "bad.json", "good.json").json()
     assert diff["findings"]["went"][0]["id"] == "nvcc-not-on-path"
-    assert diff["facts"][0]["fact"] == "environment[PATH]" and diff["facts"][0]["added"][0] == "/usr/local/cuda-12.4/bin"
+    assert diff["facts"][0]["fact"] == "environment[PATH]"
+    assert diff["facts"][0]["added"][0] == "/usr/local/cuda-12.4/bin"
 
 
 def test_path_is_compared_entry_by_entry(doctor):  # noqa: F811
@@ -47,8 +48,8 @@ def test_spellings_of_a_windows_folder_are_no_difference(doctor):  # noqa: F811
 
 def test_times_temporary_names_and_the_order_of_members_are_no_difference(doctor):  # noqa: F811
     first, second = sample(), json.loads(json.dumps(sample(), sort_keys=True))
-    first["facts"]["trial"]["output"] = "/tmp/cudadoctor-Ab12Cd/tmpxft_00001a_00000000-6_k.ii\n10:00:01 cmTC_1a2b3 (0.3s)"
-    second["facts"]["trial"]["output"] = "/tmp/cudadoctor-zzZZ99/tmpxft_0000ff_00000000-6_k.ii\n9:59:59 cmTC_fffff (12.1s)"
+    first["facts"]["trial"]["output"] = "/cudadoctor-Ab12Cd/tmpxft_00001a_00000000-6_k.ii\n10:00:01 cmTC_1a2b3 (0.3s)"
+    second["facts"]["trial"]["output"] = "/cudadoctor-zzZZ99/tmpxft_0000ff_00000000-6_k.ii\n9:59:59 cmTC_fffff (12.1s)"
     second["facts"]["temp"]["free_megabytes"] = 123456
     second["facts"]["places"].reverse()
     assert doctor("diff", first, second).code == 0
