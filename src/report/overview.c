@@ -168,9 +168,14 @@ static const char *tally(cd_arena *arena, const cd_findings *findings)
     return parts.count ? cd_format(arena, ": %s", cd_join(arena, parts, ", ")) : "";
 }
 
-static const char *log_sentence(cd_arena *arena, const cd_findings *findings)
+static const char *log_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
 {
+    const cd_findings *findings = &diagnosis->findings;
     const cd_finding *first = cd_first_error(findings);
+    const char *own_error = diagnosis->facts->log.first_own_error;
+    if (!first && own_error)
+        return cd_format(arena, "No toolchain cause was found in this log; the build's own first error is on %s",
+                         cd_until(arena, own_error, ":"));
     if (!first)
         return "No toolchain cause was found in this log";
     if (first->rule == CD_CAUSE_NOT_IN_LOG)
@@ -204,7 +209,7 @@ const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
 {
     const cd_toolchain *picked = diagnosis->picked;
     if (!picked)
-        return log_sentence(arena, &diagnosis->findings);
+        return log_sentence(arena, diagnosis);
     const cd_build *build = &picked->facts->build;
     const cd_outlook *judged = &diagnosis->outlooks[picked->tool];
     bool is_proven = picked->facts->trial.status == CD_PASSED;
