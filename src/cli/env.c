@@ -44,7 +44,7 @@ int cd_command_env(cd_app *app)
     if ((shell == CD_GITHUB && check_github_files(app) != CD_EXIT_OK) || !cd_prepare_build(app))
         return CD_EXIT_TROUBLE;
 
-    cd_repair repair = cd_find_repair(host, arena, &app->env, &app->options.build, true);
+    cd_repair repair = cd_find_repair(host, arena, &app->env, &app->options.build);
     cd_script script = cd_write_script(host, arena, shell, &app->env, &repair.env);
     if (script.refusal)
         return cd_complain(app, "%s. Use `cudadoctor run -- COMMAND`, which needs no shell", script.refusal);

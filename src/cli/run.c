@@ -34,7 +34,7 @@ int cd_command_run(cd_app *app)
     if (!cd_prepare_build(app))
         return EXIT_NOT_STARTED;
 
-    cd_repair repair = cd_find_repair(host, app->arena, &app->env, &options->build, true);
+    cd_repair repair = cd_find_repair(host, app->arena, &app->env, &options->build);
     (void)cd_write_text(host, CD_STDERR, cd_valid_utf8(host, app->arena, cd_repair_text(app->arena, &repair)));
     if (!options->force && cd_repair_is_hopeless(&repair)) {
         (void)cd_complain(app, "%s was not started, as the build would fail; --force starts it anyway",

@@ -58,11 +58,11 @@ void cd_infer_build(cd_arena *arena, cd_os os, cd_strings command, cd_build *bui
     if (!command.count || !tool_of(arena, os, command, &tool))
         return;
     /* CMake's arguments or cache may yet choose a Visual Studio generator. */
-    if (!build->tool_named) {
+    if (!build->tool_named && !(build->project && tool == CD_TOOL_NVCC)) {
         build->tool = tool;
         build->tool_named = tool != CD_TOOL_CMAKE;
     }
-    if (tool == CD_TOOL_NVCC && build->tool == CD_TOOL_NVCC)
+    if (tool == CD_TOOL_NVCC && build->tool == CD_TOOL_NVCC && !build->project)
         build->command = cd_strings_copy(arena, command);
     if (tool == CD_TOOL_CMAKE) {
         build->cmake = cd_or(build->cmake, command.items[0]);

@@ -9,7 +9,6 @@ typedef struct search {
     cd_host *host;
     cd_arena *arena;
     const cd_build *build;
-    bool progress;
     cd_repair repair;
     const cd_diagnosis *tried; /* the last one that included a trial, if the options allow one */
     cd_strings applied;        /* by key; never applied twice, so that two fixes cannot undo each other for ever */
@@ -21,7 +20,8 @@ static const cd_diagnosis *examine(const search *state, const cd_env *env, bool 
 {
     cd_build build = *state->build;
     build.quick = build.quick || quick;
-    return cd_judge(state->arena, cd_examine(state->host, state->arena, env, &build, state->progress));
+    bool progress = state->host->is_terminal(state->host, CD_STDERR);
+    return cd_judge(state->arena, cd_examine(state->host, state->arena, env, &build, progress));
 }
 
 static const cd_finding *counterpart(const cd_diagnosis *diagnosis, const cd_finding *finding)
@@ -139,9 +139,9 @@ static bool cure_without_trials(search *state)
     return state->repair.remedies.count > remedies_before;
 }
 
-cd_repair cd_find_repair(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build, bool progress)
+cd_repair cd_find_repair(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build)
 {
-    search state = {.host = host, .arena = arena, .build = build, .progress = progress, .repair.env = *env};
+    search state = {.host = host, .arena = arena, .build = build, .repair.env = *env};
     state.tried = state.repair.diagnosis = examine(&state, env, false);
     for (int trials = 1; trials < MOST_TRIALS; trials++) {
         cd_repair proven = state.repair;
