@@ -19,12 +19,14 @@ static const cd_shape demand_shape = CD_SHAPE(cd_cmake_demand, demand_fields);
 static const cd_field project_fields[] = {
     CD_FIELD(cd_cmake_project, folder, TEXT),
     CD_FIELD(cd_cmake_project, partly_read, FLAG),
+    CD_FIELD(cd_cmake_project, awaits_versions, FLAG),
     CD_RECORD(cd_cmake_project, minimum, demand_shape),
     CD_FIELD(cd_cmake_project, policies, VERSION),
     CD_RECORD(cd_cmake_project, language, demand_shape),
     CD_FIELD(cd_cmake_project, languages, STRINGS),
     CD_RECORD(cd_cmake_project, toolkit, demand_shape),
     CD_RECORD(cd_cmake_project, legacy, demand_shape),
+    CD_FIELD(cd_cmake_project, legacy_removed, FLAG),
     CD_FIELD(cd_cmake_project, legacy_compiles, FLAG),
     CD_RECORD(cd_cmake_project, hpc_sdk, demand_shape),
     CD_RECORDS(cd_cmake_project, libraries, demand_shape),
@@ -44,9 +46,13 @@ static const cd_field cache_fields[] = {
 static const cd_shape cache_shape = CD_SHAPE(cd_cmake_cache, cache_fields);
 
 static const cd_field cmake_fields[] = {
-    CD_FIELD(cd_cmake_facts, program, TEXT),       CD_FIELD(cd_cmake_facts, version, VERSION),
-    CD_FIELD(cd_cmake_facts, untrusted, FLAG),     CD_RECORD(cd_cmake_facts, project, project_shape),
-    CD_RECORD(cd_cmake_facts, cache, cache_shape), CD_RECORDS(cd_cmake_facts, nearby_caches, cache_shape),
+    CD_FIELD(cd_cmake_facts, program, TEXT),
+    CD_FIELD(cd_cmake_facts, version, VERSION),
+    CD_FIELD(cd_cmake_facts, untrusted, FLAG),
+    CD_RECORD(cd_cmake_facts, project, project_shape),
+    CD_RECORDS(cd_cmake_facts, others, cd_part_shape),
+    CD_RECORD(cd_cmake_facts, cache, cache_shape),
+    CD_RECORDS(cd_cmake_facts, nearby_caches, cache_shape),
 };
 const cd_shape cd_cmake_facts_shape = CD_SHAPE(cd_cmake_facts, cmake_fields);
 
@@ -70,4 +76,9 @@ bool cd_is_cmake_false(const char *value)
         if (cd_equals_any_case(value, constants[i]))
             return true;
     return cd_is_empty(value) || cd_ends_with(value, "-NOTFOUND");
+}
+
+bool cd_is_remote_path(cd_os os, const char *path)
+{
+    return os == CD_WINDOWS && path && (path[0] == '/' || path[0] == '\\') && (path[1] == '/' || path[1] == '\\');
 }

@@ -2,7 +2,7 @@
 #define CUDADOCTOR_FACTS_CMAKE_H
 
 #include <cudadoctor/base.h>
-#include <cudadoctor/facts/shape.h>
+#include <cudadoctor/facts/toolkit.h>
 
 typedef enum { CD_BY_PROJECT, CD_BY_ARGUMENT, CD_BY_PRESET, CD_BY_CACHE, CD_BY_VARIABLE } cd_setting_origin;
 
@@ -29,16 +29,21 @@ typedef struct cd_cmake_demand {
 
 typedef CD_LIST(cd_cmake_demand) cd_cmake_demands;
 
+/* Among the architectures: those of CUDAARCHS, or else nvcc's. */
+#define CD_DEFAULT_ARCHITECTURES "default"
+
 /* What reading a project's files tells. */
 typedef struct cd_cmake_project {
     const char *folder;      /* NULL without a source folder */
     bool partly_read;        /* it uses packages, commands or files that could not be read */
+    bool awaits_versions;    /* reading it again, with the versions of CMake and CUDA known, would tell more */
     cd_cmake_demand minimum; /* cmake_minimum_required */
     cd_version policies;
     cd_cmake_demand language;
     cd_strings languages;    /* all that are enabled, in order */
     cd_cmake_demand toolkit; /* find_package(CUDAToolkit) */
     cd_cmake_demand legacy;  /* find_package(CUDA) */
+    bool legacy_removed;     /* by policy CMP0146, in a CMake that has it */
     bool legacy_compiles;    /* cuda_add_executable and the like */
     cd_cmake_demand hpc_sdk; /* find_package(NVHPC) */
     /* "CUDA::cublas", "NVHPC::CUBLAS", "FindCUDA::cublas" for one of FindCUDA's variables, or a plain "cublas". */
@@ -61,9 +66,10 @@ typedef struct cd_cmake_cache {
 } cd_cmake_cache;
 
 typedef struct cd_cmake_facts {
-    const char *program; /* NULL if none was found */
-    cd_version version;  /* that the build uses */
-    bool untrusted;      /* only the cache names the program, so it was not started */
+    const char *program;     /* NULL if none was found */
+    cd_version version;      /* that the build uses */
+    bool untrusted;          /* only the cache names the program, so it was not started */
+    CD_LIST(cd_part) others; /* the other CMakes on PATH; asked only for a project that is judged */
     cd_cmake_project project;
     cd_cmake_cache cache;                  /* of the judged build folder */
     CD_LIST(cd_cmake_cache) nearby_caches; /* the build folders inside a judged source folder */
@@ -73,6 +79,8 @@ extern const cd_shape cd_cmake_facts_shape;
 
 /* NULL if there is none of that name. */
 const cd_cmake_setting *cd_setting_named(const cd_cmake_settings *settings, const char *name);
+/* A network share, which Windows would contact and send credentials to if a project could make us look there. */
+bool cd_is_remote_path(cd_os os, const char *path);
 bool cd_project_uses_cuda(const cd_cmake_project *project);
 /* Whether CMake takes the value for false: empty, 0, OFF, X-NOTFOUND and so on. */
 bool cd_is_cmake_false(const char *value);

@@ -1,0 +1,85 @@
+/* Lists, and the marks of doubt in them. */
+#include "reader.h"
+
+#include <string.h>
+
+enum { LONGEST_COMPARED_LIST = 64 };
+
+bool cd_is_certain(const char *value)
+{
+    return !value || !strpbrk(value, CD_UNKNOWN_TEXT CD_MAYBE);
+}
+
+cd_strings cd_elements(cd_arena *arena, const char *value)
+{
+    return cd_words(arena, cd_or(value, ""), ";");
+}
+
+const char *cd_maybe(cd_arena *arena, const char *value)
+{
+    const char *plain = cd_without_maybe(arena, cd_or(value, ""));
+    return cd_format(arena, CD_MAYBE "%s", cd_replace(arena, plain, ";", ";" CD_MAYBE));
+}
+
+const char *cd_without_maybe(cd_arena *arena, const char *value)
+{
+    return cd_contains(value, CD_MAYBE) ? cd_replace(arena, value, CD_MAYBE, "") : value;
+}
+
+const char *cd_either(cd_arena *arena, const char *a, const char *b)
+{
+    if (a == b || cd_equals(a, b))
+        return a;
+    if (cd_is_empty(a) || cd_is_empty(b))
+        return cd_maybe(arena, cd_is_empty(a) ? b : a);
+    const char *appended = cd_after_prefix(cd_after_prefix(b, a), ";");
+    if (appended)
+        return cd_format(arena, "%s;%s", a, cd_maybe(arena, appended));
+
+    cd_strings first = cd_elements(arena, a);
+    cd_strings second = cd_elements(arena, b);
+    bool compared = first.count <= LONGEST_COMPARED_LIST && second.count <= LONGEST_COMPARED_LIST;
+    cd_strings merged = {0};
+    CD_EACH (const char, element, first)
+        cd_strings_add(arena, &merged,
+                       compared && cd_strings_has(second, element) ? element : cd_maybe(arena, element));
+    CD_EACH (const char, element, second)
+        if (!compared || !cd_strings_has(first, element))
+            cd_strings_add(arena, &merged, cd_maybe(arena, element));
+    return cd_join(arena, merged, ";");
+}
+
+const char *cd_item(cd_strings list, size_t index)
+{
+    return index < list.count ? list.items[index] : NULL;
+}
+
+cd_strings cd_items_between(cd_strings list, size_t first, size_t end)
+{
+    end = end < list.count ? end : list.count;
+    return first < end ? (cd_strings){.items = list.items + first, .count = end - first} : (cd_strings){0};
+}
+
+size_t cd_index_of(cd_strings list, const char *word)
+{
+    size_t index = 0;
+    while (index < list.count && !cd_equals(list.items[index], word))
+        index++;
+    return index;
+}
+
+const char *cd_item_after(cd_strings list, const char *keyword)
+{
+    return cd_item(list, cd_index_of(list, keyword) + 1);
+}
+
+bool cd_is_one_of(const char *word, const char *words)
+{
+    if (cd_is_empty(word))
+        return false;
+    size_t length = strlen(word);
+    for (const char *at = strstr(words, word); at; at = strstr(at + 1, word))
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}

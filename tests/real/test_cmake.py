@@ -1,0 +1,332 @@
+"""Real CMake builds, in three releases. Each fault has a twin that works."""
+
+import json
+
+import pytest
+from harness import KERNEL, Cases, finding, first_error, ids, layouts, toolchain
+
+OLD, MIDDLE, NEW = "cmake-3.23", "cmake-3.28", "cmake-4"
+BUILD = [["cmake", "-B", "build"], ["cmake", "--build", "build"]]
+CUBLAS = "#include <cublas_v2.h>\n"
+HOST_PROGRAM = "#include <cuda_runtime.h>\nint main() { int n; return cudaGetDeviceCount(&n); }\n"
+
+case = Cases()
+
+
+def project(m, cmake, *, before="", languages="CUDA", after="", links="", includes="", minimum="3.20"):
+    layouts.cmake(m, cmake)
+    m.write("k.cu", includes + KERNEL)
+    find = "find_package(CUDAToolkit REQUIRED)" if "CUDA::" in links else ""
+    link = f"target_link_libraries(k PRIVATE {links})" if links else ""
+    lines = [f"cmake_minimum_required(VERSION {minimum})", before, f"project(k LANGUAGES {languages})", find, after]
+    m.write("CMakeLists.txt", "\n".join([*lines, "add_executable(k k.cu)", link, ""]))
+
+
+def in_each_release(usual, **expected):
+    """Adds the case for every release, of which only the `usual` one runs without --thorough."""
+
+    def add(setup):
+        for cmake in (OLD, MIDDLE, NEW):
+            outcome = {key: value for key, value in expected.items() if key != "works_in"}
+            if cmake in expected.get("works_in", ()):
+                outcome = {"absent": (expected["error"],)}
+            outcome = {"build": BUILD, **outcome, "thorough": cmake not in usual}
+            case.add(f"{setup.__name__}[{cmake}]", lambda m, cmake=cmake: setup(m, cmake), **outcome)
+
+    return add
+
+
+def says_to_start_anew(m, report):
+    assert "build folder anew" in finding(report, "nvhpc-layout")["fix"]["summary"]
+
+
+@in_each_release(
+    [OLD],
+    error="nvhpc-layout",
+    says="cannot find -lcudadevrt",
+    absent=("cudart-missing",),
+    explain=("cudart-missing",),
+    curable=True,
+    then=says_to_start_anew,
+)
+def hpc_sdk_behind_usr_local_cuda(m, cmake):
+    m.link("/usr/local/cuda", layouts.hpc_sdk(m) / "cuda")
+    m.prepend_path("/usr/local/cuda/bin")
+    project(m, cmake)
+
+
+@in_each_release([NEW], error="nvhpc-layout", says="cannot find -lcudadevrt", explain=("cudart-missing",))
+def hpc_sdk_without_its_version(m, cmake):
+    m.prepend_path(layouts.hpc_sdk(m) / "cuda/bin")
+    project(m, cmake)
+
+
+@in_each_release([], absent=("nvhpc-layout",))
+def hpc_sdk_with_cudacxx(m, cmake):
+    sdk = layouts.hpc_sdk(m)
+    m.prepend_path(sdk / "cuda/bin")
+    m.env["CUDACXX"] = sdk / "cuda/12.4/bin/nvcc"
+    project(m, cmake)
+
+
+@in_each_release(
+    [OLD, MIDDLE],
+    error="nvhpc-layout",
+    works_in=(MIDDLE, NEW),
+    says="CUDA::cublas",
+    explain=("cublas-missing",),
+    curable=True,
+    then=says_to_start_anew,
+)
+def hpc_sdk_math_libs(m, cmake):
+    m.prepend_path(layouts.hpc_sdk(m) / "cuda/12.4/bin")
+    project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
+
+
+@in_each_release([], absent=("nvhpc-layout",))
+def hpc_sdk_math_libs_with_a_root(m, cmake):
+    root = layouts.hpc_sdk(m) / "cuda/12.4"
+    m.prepend_path(root / "bin")
+    m.env["CUDAToolkit_ROOT"] = root
+    project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
+
+
+@in_each_release([], error="nvhpc-layout", says="CUDA::cublas", explain=("cublas-missing",), curable=True)
+def hpc_sdk_math_libs_behind_a_link(m, cmake):
+    m.link("/usr/local/cuda", layouts.hpc_sdk(m) / "cuda/12.4")
+    m.prepend_path("/usr/local/cuda/bin")
+    project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
+
+
+@in_each_release([MIDDLE], error="cublas-missing", says="CUDA::cublas")
+def cublas_is_missing(m, cmake):
+    layouts.installer(m, "12.9")
+    project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
+
+
+@in_each_release([NEW], absent=("cublas-missing", "nvtx-missing"))
+def cublas_and_nvtoolsext_on_12_4(m, cmake):
+    layouts.installer(m, "12.4")
+    project(m, cmake, languages="CXX CUDA", links="CUDA::cublas CUDA::nvToolsExt", includes=CUBLAS)
+
+
+@in_each_release([NEW], error="nvtx-missing", says="CUDA::nvToolsExt")
+def nvtoolsext_on_12_9(m, cmake):
+    layouts.installer(m, "12.9")
+    project(m, cmake, links="CUDA::nvToolsExt")
+
+
+@in_each_release([], absent=("nvtx-missing", "cmake-too-old"))
+def nvtx_chosen_by_the_project(m, cmake):
+    layouts.installer(m, "12.9")
+    choice = """find_package(CUDAToolkit REQUIRED)
+    if(TARGET CUDA::nvtx3)
+      set(NVTX CUDA::nvtx3)
+    elseif(CUDAToolkit_VERSION VERSION_LESS 12.9)
+      set(NVTX CUDA::nvToolsExt)
+    endif()"""
+    project(m, cmake, after=choice, links="${NVTX}")
+
+
+@in_each_release([MIDDLE], error="host-compiler-unsupported", says="unsupported GNU version", curable=True)
+def unsupported_cudahostcxx(m, cmake):
+    layouts.installer(m, "12.4")
+    m.env["CUDAHOSTCXX"] = layouts.gcc(m, 14)
+    project(m, cmake, before="set(CMAKE_CUDA_HOST_COMPILER /usr/bin/g++-12)")
+
+
+@in_each_release([], absent=("host-compiler-unsupported",))
+def cxx_is_not_passed_to_nvcc(m, cmake):
+    layouts.installer(m, "12.4")
+    m.env["CXX"] = layouts.gcc(m, 14)
+    project(m, cmake, languages="CXX CUDA")
+
+
+def configured(m, cmake):
+    layouts.installer(m, "12.6")
+    root = layouts.installer(m, "12.4")
+    project(m, cmake)
+    assert m.run(BUILD[0]).code == 0
+    return root
+
+
+IN_BUILD_FOLDER = {"build": BUILD[1], "options": ("--project", "build")}
+
+
+def fix_rebuilds(m, report):
+    commands = finding(m.check("--quick", "--no-redact", "--project", "build"), "cmake-cache-stale")["fix"]["commands"]
+    m.run(["cp", "-R", "build", "stale"])
+    assert m.run(["/bin/bash", "-e", m.write("fix.sh", "\n".join(commands))]).code == 0
+    assert "cmake-cache-stale" not in ids(m.check("--quick", "--project", "build"))
+    m.remove("build")
+    m.run(["mv", "stale", "build"])
+
+
+@in_each_release([NEW], **IN_BUILD_FOLDER, error="cmake-cache-stale", explain=None, then=fix_rebuilds)
+def stale_cache(m, cmake):
+    m.remove(configured(m, cmake))
+
+
+@in_each_release([OLD], **IN_BUILD_FOLDER, absent=("cmake-cache-stale", "host-compiler-unsupported"))
+def cache_outranks_the_environment(m, cmake):
+    configured(m, cmake)
+    m.env["CUDAHOSTCXX"] = layouts.gcc(m, 14)
+
+
+@in_each_release([OLD], error="cmake-too-old", works_in=(MIDDLE, NEW), says="CUDA20")
+def standard_20(m, cmake):
+    layouts.installer(m, "12.4")
+    project(m, cmake, after="set(CMAKE_CXX_STANDARD 20)\nset(CMAKE_CXX_STANDARD_REQUIRED ON)")
+
+
+@in_each_release([], absent=("cmake-too-old", "cxx-standard-unsupported"))
+def standard_that_may_decay(m, cmake):
+    layouts.installer(m, "12.4")
+    project(m, cmake, after="set(CMAKE_CUDA_STANDARD 23)")
+
+
+@in_each_release([], error="cmake-too-old", works_in=(MIDDLE, NEW), says="CUDA::nvtx3", explain=("nvtx-missing",))
+def nvtx3(m, cmake):
+    layouts.installer(m, "12.4")
+    project(m, cmake, links="CUDA::nvtx3")
+
+
+@in_each_release([], error="arch-unsupported", says="compute_70")
+def architecture_that_was_removed(m, cmake):
+    layouts.installer(m, "13.2")
+    project(m, cmake, before="if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)\nset(CMAKE_CUDA_ARCHITECTURES 70 80)\nendif()")
+
+
+@in_each_release([], absent=("arch-unsupported",))
+def default_that_comes_too_late(m, cmake):
+    layouts.installer(m, "13.2")
+    project(m, cmake, after="if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)\nset(CMAKE_CUDA_ARCHITECTURES 70)\nendif()")
+
+
+@in_each_release([], error="arch-unsupported", explain=None, curable=True)
+def cudaarchs_spelled_for_pytorch(m, cmake):
+    layouts.installer(m, "12.4")
+    m.env["CUDAARCHS"] = "8.0 8.6"
+    project(m, cmake)
+
+
+@in_each_release([NEW], error="cmake-cuda-architectures-empty", says="CUDA_ARCHITECTURES")
+def no_architectures(m, cmake):
+    layouts.installer(m, "12.4")
+    project(m, cmake, before='set(CMAKE_CUDA_ARCHITECTURES "")')
+
+
+@in_each_release([], error="nvcc-not-on-path", explain=("nvcc-not-found",), curable=True)
+def language_ignores_usr_local_cuda(m, cmake):
+    root = layouts.installer(m, "12.4", on_path=False)
+    m.link("/usr/local/cuda", root)
+    m.env["CUDAToolkit_ROOT"] = root
+    project(m, cmake)
+
+
+def host_project(m, cmake):
+    layouts.cmake(m, cmake)
+    m.write("k.cpp", HOST_PROGRAM)
+    m.write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(k CXX)\nfind_package(CUDAToolkit REQUIRED)\n"
+        "add_executable(k k.cpp)\ntarget_link_libraries(k CUDA::cudart)\n",
+    )
+
+
+@in_each_release([MIDDLE], absent=("nvcc-not-on-path",))
+def only_the_toolkit_with_a_new_gcc(m, cmake):
+    layouts.installer(m, "12.4", on_path=False)
+    layouts.gcc(m, 14, default=True)
+    host_project(m, cmake)
+
+
+@in_each_release([NEW], error="cuda-path-invalid", works_in=(OLD, MIDDLE), says="CUDAToolkit_ROOT", curable=True,
+                 explain=("nvcc-not-found",))
+def toolkit_root_without_nvcc(m, cmake):
+    layouts.installer(m, "12.4")
+    m.env["CUDAToolkit_ROOT"] = "/opt"
+    host_project(m, cmake)
+
+
+@in_each_release([], error="host-compiler-unsupported", says="unsupported GNU version", curable=True)
+def findcuda_passes_on_cc(m, cmake):
+    layouts.installer(m, "12.4")
+    layouts.gcc(m, 14)
+    layouts.cmake(m, cmake)
+    m.env["CC"] = "/usr/bin/gcc-14"
+    m.write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.10)\nproject(k)\nfind_package(CUDA REQUIRED)\ncuda_add_executable(k k.cu)\n",
+    )
+
+
+@in_each_release([], absent=("cublas-missing",))
+def conda_environment(m, cmake):
+    layouts.conda(m, "12.4")
+    project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
+
+
+@in_each_release([], warnings=("cuda-path-mismatch",))
+def nvcc_beside_the_cxx_compiler_wins(m, cmake):
+    layouts.debian(m, "12.4")
+    layouts.installer(m, "13.2")
+    project(m, cmake, languages="CXX CUDA", before="set(CMAKE_CUDA_ARCHITECTURES 60)", links="CUDA::cublas")
+
+
+test_cmake = case.test()
+
+
+def test_run_follows_a_preset(machine):
+    layouts.installer(machine, "12.4")
+    project(machine, MIDDLE)
+    presets = [
+        {"name": "base", "hidden": True, "binaryDir": "${sourceDir}/out/${presetName}"},
+        {"name": "new", "inherits": "base", "cacheVariables": {"CMAKE_CUDA_ARCHITECTURES": "120"}},
+    ]
+    machine.write("CMakePresets.json", json.dumps({"version": 3, "configurePresets": presets}))
+    result = machine.doctor("run", "--quick", "--", "cmake", "--preset", "new", "-N")
+    assert "arch-unsupported" in result.stderr, result
+    result = machine.doctor("run", "--quick", "--", "cmake", "--preset", "new", "-N", "-DCMAKE_CUDA_ARCHITECTURES=80")
+    assert "arch-unsupported" not in result.stderr, result
+
+
+def test_the_cache_decides_on_the_cmake_version(machine):
+    layouts.installer(machine, "12.4")
+    project(machine, NEW, links="CUDA::nvtx3")
+    old = toolchain(OLD) / "bin/cmake"
+    assert machine.run([old, "-B", "build"]).code != 0
+    report = machine.check("--project", "build")
+    assert first_error(report) == "cmake-too-old"
+    assert report["trial"]["status"] == "skipped"
+    assert first_error(machine.check("--quick", "--project", ".")) is None
+    assert first_error(machine.check("--quick", "--project", ".", "--cmake", old)) == "cmake-too-old"
+
+
+@pytest.mark.parametrize(
+    "file, text",
+    [
+        ("CMakeLists.txt", "set(CMAKE_CUDA_COMPILER {0}/bin/nvcc)\nproject(k CUDA)"),
+        ("CMakeLists.txt", "set(CMAKE_CUDA_HOST_COMPILER {0}/bin/g++)\nproject(k CUDA)"),
+        ("CMakeLists.txt", "set(CMAKE_CUDA_FLAGS -ccbin={0}/bin/g++)\nproject(k CUDA)"),
+        ("CMakeLists.txt", "set(CMAKE_PREFIX_PATH {0})\nproject(k CUDA)"),
+        ("CMakeLists.txt", "project(k CXX)\nset(CUDAToolkit_ROOT {0})\nfind_package(CUDAToolkit)"),
+        (
+            "CMakeLists.txt",
+            "set(CMAKE_CXX_COMPILER {0}/g++)\nproject(k CXX)\nfind_package(CUDAToolkit)\n"
+            "execute_process(COMMAND {0}/g++)",
+        ),
+        ("CMakeCache.txt", "CMAKE_COMMAND:INTERNAL={0}/bin/cmake\nCMAKE_CUDA_COMPILER:FILEPATH={0}/bin/nvcc"),
+    ],
+)
+def test_programs_that_only_a_project_names_are_not_started(machine, file, text):
+    layouts.installer(machine, "12.4")
+    layouts.cmake(machine, MIDDLE)
+    tools, trace = machine.work / "tools", machine.work / "started"
+    for name in ("bin/nvcc", "bin/g++", "bin/cmake", "g++"):
+        machine.script(tools / name, f"echo $0 >>{trace}")
+    machine.write(file, text.format(tools) + "\n")
+    machine.env["CMAKE_TOOLCHAIN_FILE"] = machine.write("toolchain.cmake", f"file(TOUCH {trace})\n")
+    report = machine.check()
+    assert report["facts"]["build"]["tool"] == "cmake"
+    assert not trace.exists()
