@@ -3,6 +3,8 @@
 #include <cudadoctor/explain.h>
 #include <cudadoctor/repair.h>
 
+#include <string.h>
+
 /* CMake 3.26 replaced the second with the first. */
 static const char *const cmake_logs[] = {"CMakeFiles/CMakeConfigureLog.yaml", "CMakeFiles/CMakeError.log",
                                          "CMakeConfigureLog.yaml", "CMakeError.log"};
@@ -19,10 +21,21 @@ static const char *log_in_folder(cd_app *app, const char *folder)
     return NULL;
 }
 
-static bool feed(void *reader, const char *data, size_t size)
+typedef struct log_sink {
+    cd_log_reader *reader;
+    bool has_data;
+    bool is_packed;
+} log_sink;
+
+/* CI systems hand out logs as .zip or .gz, and such a file would pass for a log with no cause. */
+static bool feed(void *context, const char *data, size_t size)
 {
-    cd_log_feed(reader, data, size);
-    return true;
+    log_sink *sink = context;
+    if (!sink->has_data && size >= 4)
+        sink->is_packed = memcmp(data, "PK\3\4", 4) == 0 || memcmp(data, "\x1F\x8B\x08", 3) == 0;
+    sink->has_data = sink->has_data || size > 0;
+    cd_log_feed(sink->reader, data, size);
+    return !sink->is_packed;
 }
 
 bool cd_load_log(cd_app *app, const char *source, cd_log_facts *log)
@@ -32,11 +45,17 @@ bool cd_load_log(cd_app *app, const char *source, cd_log_facts *log)
     if (!source)
         return false;
 
-    cd_log_reader *reader = cd_log_open(app->host, app->arena);
-    if (!cd_read_source(app, source, (cd_sink){feed, reader}))
+    log_sink sink = {cd_log_open(app->host, app->arena)};
+    if (!cd_read_source(app, source, (cd_sink){feed, &sink}))
         return false;
     *log = (cd_log_facts){.name = cd_source_name(app->arena, source)};
-    cd_log_close(reader, log);
+    if (sink.is_packed) {
+        cd_complain(app, "%s is compressed; unpack it first", log->name);
+        return false;
+    }
+    if (!sink.has_data)
+        cd_complain(app, "%s is empty; compilers write to standard error, so save the log with 2>&1", log->name);
+    cd_log_close(sink.reader, log);
     return true;
 }
 

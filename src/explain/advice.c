@@ -169,6 +169,7 @@ const cd_advice cd_advice_rows[] = {
     {CD_LIBSTDCXX_RUNTIME_TOO_OLD, NULL, "Load the libstdc++ of the GCC that built the code, or rebuild with the system's GCC"},
     {CD_BUILD_OUT_OF_MEMORY, NULL, "Run fewer compilers at once, or give the machine or container more memory", "MAX_JOBS=2\nCMAKE_BUILD_PARALLEL_LEVEL=2"},
     {CD_NVCC_STRAY_ARGUMENT, NULL, "Quote paths with spaces, retype typographic dashes, and pass host options as -Xcompiler=OPTION"},
+    {CD_CAUSE_NOT_IN_LOG, "identifying !cuda_identified", "Configure again, save all that CMake prints on both output streams, and explain that"},
     {CD_CAUSE_NOT_IN_LOG, "compiler_test", "Explain the build folder, where CMake keeps the compiler's own error", "cudadoctor explain build"},
     {CD_CAUSE_NOT_IN_LOG, "cmake_build msbuild !build_step", "Explain the build folder, where CMake keeps the compiler's own error", "cudadoctor explain build"},
     {CD_CAUSE_NOT_IN_LOG, "build_step", "Build again with MSBuild's /v:normal (in Visual Studio, copy the Output window, not the Error List), and explain all of that"},

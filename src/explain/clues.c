@@ -17,6 +17,8 @@ const cd_word_list cd_wordings[] = {
                       "入力行が長すぎます|입력 줄이 너무 깁니다"},
     {"no_header", "fatal error:|cannot open source file|could not open source file|Cannot open include file:|"
                   "致命错误:|schwerwiegender Fehler:|erreur fatale:|error fatal:|фатальная ошибка:"},
+    {"error_code", "CUDA error|CUDA error code|CUDA failure|cuda runtime error|cudaGetDeviceCount returned|"
+                   "cudaGetDeviceCount failed|CudaAPIError:|cuInit returned|cuInit failed"},
     {"no_library", "cannot find|unable to find library|library not found for|找不到|ne peut trouver|ne peut pas trouver|"
                    "no se puede encontrar|невозможно найти"},
 
@@ -109,6 +111,8 @@ const cd_clue cd_clues[] = {
     {"cuda_build", "{/bin/nvcc|nvcc fatal|nvcc.exe|nvcc -c|nvcc -o|CUDA compiler|CUDA object|CUDA executable|Found CUDA|/usr/local/cuda|/opt/cuda|"
                    "cudart|-gencode|.cu.obj|.cu.o:|_cuda.|CUDACC|GPU Computing Toolkit|Customizations/CUDA|NVCC (Device)}"},
     {"compiler_test", "{CMakeCUDACompilerId|CMakeTestCUDACompiler|CMakeFiles/cmTC_|-o cmTC_}"},
+    {"cuda_identified", "The CUDA compiler identification is {NVIDIA|Clang}"},
+    {"identifying", "{Compiling the CUDA compiler identification|Checking whether the CUDA compiler is NVIDIA}"},
     {"cached_nvcc", "Building CUDA object"},
     {"nvcc_not_set", "Compiler: CMAKE_CUDA_COMPILER-NOTFOUND"},
     {"toolkit_found", "{Found CUDAToolkit:|Found CUDA:} @ {/include|/targets|(found}"},

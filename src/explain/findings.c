@@ -28,8 +28,9 @@ static void derive_toolkit(cd_details *details)
         cd_set_detail(details, "cuda", cd_release_text(arena, cuda));
         cd_set_detail(details, "cuda_dashed", cd_format(arena, "%d-%d", cuda.major, cuda.minor));
     }
-    const char *files = cd_detail(details, "integration");
-    cd_set_detail(details, "integration_variable", files ? cd_replace(arena, files, ".", "_") : NULL);
+    cd_version files = cd_version_parse(cd_detail(details, "integration"));
+    cd_set_detail(details, "integration_variable",
+                  cd_version_known(files) ? cd_format(arena, "%d_%d", files.major, files.minor) : NULL);
     cd_set_detail(details, "host_gcc_major", cd_until(arena, cd_detail(details, "host_gcc"), "."));
     cd_set_detail(details, "repaired_root", repaired_root(arena, cd_detail(details, "nvcc_root")));
 
@@ -161,9 +162,5 @@ cd_findings cd_explain_output(cd_arena *arena, const cd_facts *facts, const char
     cd_log_reader *reader = cd_log_open(NULL, arena);
     cd_log_feed(reader, text, text ? strlen(text) : 0);
     cd_log_close(reader, &log);
-
-    /* The whole output is at hand, so quoting it says more than "the cause is not in the log". */
-    if (log.causes.count > 0 && cd_rule_named(log.causes.items[0]->id) == CD_CAUSE_NOT_IN_LOG)
-        log.causes.count = 0;
     return cd_explain_log(arena, &log, facts->system.shell);
 }

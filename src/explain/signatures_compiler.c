@@ -16,7 +16,7 @@ const cd_signature cd_compiler_signatures[] = {
      "the host compiler named to nvcc cannot be started"},
     {CD_CCBIN_INVALID, CAUSE, "{/bin/gcc|/bin/g++|/bin/clang|/bin/clang++} - % : <absent>", "cuda_build"},
     {CD_CCBIN_INVALID, CAUSE, "{-gnu-cc|-gnu-c++|-gnu-gcc|-gnu-g++|/bin/gcc|/bin/g++} : No such file or directory", "cuda_build"},
-    {CD_HOST_COMPILER_MISSING, SYMPTOM, "Failed to preprocess host compiler properties"},
+    {CD_HOST_COMPILER_MISSING, SYMPTOM, "Failed to preprocess host compiler"},
     {CD_CCBIN_INVALID, SYMPTOM, SAME},
     {CD_CCBIN_INVALID, ROOT, "Unsupported NVHPC compiler found", NULL, "nvcc was given nvc as its host compiler, and takes only nvc++"},
     {CD_CCBIN_INVALID, ROOT, "--compiler-bindir @ does not exist", NULL, "the host compiler {it} does not exist"},

@@ -11,7 +11,7 @@ const cd_signature cd_windows_signatures[] = {
     {CD_PATH_TOO_LONG, SYMPTOM, SAME},
     {CD_VCVARS_MISSING, CAUSE, "Microsoft Visual Studio configuration file * * could not be found"},
 
-    {CD_CL_NOT_FOUND, CAUSE, "Cannot find compiler {cl.exe|cl} in PATH"},
+    {CD_CL_NOT_FOUND, CAUSE, "Cannot find compiler 'cl' {.exe|in PATH}"},
     {CD_MINGW_HOST, CAUSE, SAME, "mingw"},
     {CD_LOCAL_ENV_UNSET, CAUSE, SAME, "local_env !torch"},
     {CD_LOCAL_ENV_UNSET, CAUSE, "~ {cl.exe|cl} <unknown_command>", "local_env !torch"},
@@ -28,7 +28,7 @@ const cd_signature cd_windows_signatures[] = {
     {CD_CL_NOT_FOUND, HINT, "{Could not find files for the given pattern|用提供的模式无法找到文件|не удается найти файлы по заданным шаблонам}",
      "torch !other_error"},
 
-    {CD_MINGW_HOST, CAUSE, "Host compiler targets unsupported OS", "mingw"},
+    {CD_MINGW_HOST, CAUSE, "Host compiler targets unsupported", "mingw"},
     {CD_CCBIN_INVALID, CAUSE, SAME, "!mingw", "nvcc cannot use the compiler that it found or was given"},
     {CD_MINGW_HOST, CAUSE, SAME},
     {CD_HOST_COMPILER_UNSUPPORTED, CAUSE, SAME, "!mingw"},
@@ -42,7 +42,7 @@ const cd_signature cd_windows_signatures[] = {
     {CD_CL_WRONG_ARCH, ROOT, "{32 bit compilation is only supported for|Cannot compile in the 64-bit mode when the host compiler targets|Compiling in the 32-bit mode for device architecture}"},
     {CD_CL_WRONG_ARCH, ROOT, "Value '32' is not defined for option 'machine'"},
     {CD_CL_WRONG_ARCH, ROOT, "error: {invalid redeclaration of type name|first parameter of allocation function must be of type} 'size_t'", "windows"},
-    {CD_CL_WRONG_ARCH, ROOT, "CUDA_ * _LIBRARY {(ADVANCED)|} linked by target", "x86_target"},
+    {CD_CL_WRONG_ARCH, ROOT, "CUDA_ * _LIBRARY {(ADVANCED)|linked by target}", "x86_target"},
     {CD_CL_WRONG_ARCH, CAUSE, "{cudart.lib|cudart_static.lib|.cu.obj} * * {LNK1112:|LNK4272:}", "failed"},
     {CD_CL_WRONG_ARCH, CAUSE, "'cudafe++' died with status 0xC0000005", "x86_target"},
     {CD_HOST_COMPILER_UNSUPPORTED, SYMPTOM, SAME, "msvc_2026", "nvcc's front end crashed on this Visual Studio's headers"},
@@ -63,6 +63,7 @@ const cd_signature cd_windows_signatures[] = {
     {CD_LOCAL_ENV_UNSET, CAUSE, "C1083: ** : <standard_header> :", NULL, "cl.exe runs without its environment, so it cannot find {it}"},
     {CD_LOCAL_ENV_UNSET, CAUSE, "Cannot open include file: <standard_header> :"},
     {CD_LOCAL_ENV_UNSET, CAUSE, "error C1034:"},
+    {CD_LOCAL_ENV_UNSET, SYMPTOM, "host_config.h( % ): fatal error C1083"},
     {CD_LOCAL_ENV_UNSET, CAUSE, "{LNK1181:|LNK1104:} ** ~ {libcmt|libcpmt|msvcrt|msvcprt|oldnames} {d|} .lib"},
 
     {CD_MSVC_STL_NEEDS_NEWER_CUDA, ROOT, "{STL1002|Unexpected compiler version, expected CUDA}", "!clang_cuda"},

@@ -2,6 +2,16 @@
 #include <cudadoctor/explain.h>
 #include <cudadoctor/rules.h>
 
+/* More than any log gives. A saved report can claim any number, and rivals are compared in pairs. */
+enum { MOST_CAUSES = 32, MOST_DETAILS = 256 };
+
+static cd_log_facts bounded(cd_log_facts log)
+{
+    log.causes.count = log.causes.count < MOST_CAUSES ? log.causes.count : MOST_CAUSES;
+    log.details.count = log.details.count < MOST_DETAILS ? log.details.count : MOST_DETAILS;
+    return log;
+}
+
 static const char *place_of(const cd_log_cause *cause)
 {
     return cd_or(cause->rival_of, cause->id);
@@ -38,9 +48,8 @@ static bool is_ruled_out(const cd_toolchain *picked, const cd_log_cause *cause)
 }
 
 /* The causes that stay, with a new likeliest one where that was ruled out. The last reading of a line always stays. */
-static cd_log_facts open_causes(const cd_toolchain *picked, const cd_findings *machine)
+static cd_log_facts open_causes(const cd_toolchain *picked, const cd_findings *machine, const cd_log_facts *all)
 {
-    const cd_log_facts *all = &picked->facts->log;
     cd_log_facts open = {.name = all->name, .details = all->details};
     CD_EACH (const cd_log_cause, cause, all->causes) {
         const cd_log_cause *likeliest = NULL;
@@ -70,17 +79,18 @@ static void put_errors_first(cd_findings *out)
 
 void cd_judge_log(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_log_facts *log = &picked->facts->log;
-    cd_log_facts open = open_causes(picked, out);
+    const cd_log_facts log = bounded(picked->facts->log);
+    const char *name = cd_or(log.name, "the log");
+    cd_log_facts open = open_causes(picked, out, &log);
     const cd_finding *machine_error = cd_first_error(out);
 
-    CD_EACH (const cd_log_cause, cause, log->causes) {
+    CD_EACH (const cd_log_cause, cause, log.causes) {
         cd_finding *finding = machine_finding(out, cause);
         if (!finding)
             continue;
         finding->severity = CD_ERROR;
         CD_EACH (const char, line, cause->lines)
-            cd_add_evidence(finding, "%s, %s", cd_or(log->name, "the log"), line);
+            cd_add_evidence(finding, "%s, %s", name, line);
     }
 
     cd_findings explained = cd_explain_log(out->arena, &open, picked->facts->system.shell);
@@ -89,8 +99,7 @@ void cd_judge_log(const cd_toolchain *picked, cd_findings *out)
             finding->caused_by = machine_error->rule;
         for (size_t i = 0; i < finding->evidence.count; i++)
             if (cd_starts_with(finding->evidence.items[i], "line "))
-                finding->evidence.items[i] =
-                    cd_format(out->arena, "%s, %s", cd_or(log->name, "the log"), finding->evidence.items[i]);
+                finding->evidence.items[i] = cd_format(out->arena, "%s, %s", name, finding->evidence.items[i]);
         cd_finding *note = cd_finding_of(out, finding->rule);
         if (note)
             *note = *finding;

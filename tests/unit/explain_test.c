@@ -212,12 +212,11 @@ static void the_users_own_error_is_pointed_out(void **state)
     assert_string_equal(log.first_own_error, "line 2: a.cu(3): error: expected a \";\"");
 }
 
-static void a_trials_output_gives_causes_but_no_wrapper(void **state)
+static void a_trials_output_needs_no_host(void **state)
 {
     cd_arena *arena = ((real_host *)*state)->arena;
     const cd_facts facts = {0};
     assert_int_equal(cd_explain_output(arena, &facts, BAD_ARCH).all.items[0]->rule, CD_ARCH_UNSUPPORTED);
-    assert_int_equal(cd_explain_output(arena, &facts, "error MSB3721: The command exited").all.count, 0);
     assert_int_equal(cd_explain_output(arena, &facts, NULL).all.count, 0);
 }
 
@@ -235,7 +234,7 @@ int main(void)
         REAL_HOST_TEST(fixes_are_for_the_system_that_wrote_the_log),
         REAL_HOST_TEST(a_path_from_the_log_stays_text_in_a_command),
         REAL_HOST_TEST(the_users_own_error_is_pointed_out),
-        REAL_HOST_TEST(a_trials_output_gives_causes_but_no_wrapper),
+        REAL_HOST_TEST(a_trials_output_needs_no_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
