@@ -155,7 +155,7 @@ const cd_advice cd_advice_rows[] = {
     {CD_CMAKE_TOO_OLD, NULL, "Install a newer CMake, and configure in a new build folder", "pip install --upgrade cmake"},
     {CD_CMAKE_CACHE_STALE, NULL, "Delete the build folder, or configure afresh", FRESH_CMAKE},
     {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, "no_gpu_for_native", "Name the architectures of the GPUs that will run the program", FRESH_CMAKE " -DCMAKE_CUDA_ARCHITECTURES=all-major"},
-    {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, NULL, "Look for nvcc's own error in the build folder, as below; only if there is none, set CMAKE_CUDA_ARCHITECTURES", "cudadoctor explain build"},
+    {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, NULL, "Look for nvcc's own error in the build folder; only if there is none, set CMAKE_CUDA_ARCHITECTURES", "cudadoctor explain build"},
     {CD_TORCH_CUDA_MISMATCH, "!windows", "Build with CUDA {torch_cuda}, or install a PyTorch built for CUDA {cuda}", "CUDA_HOME=/usr/local/cuda-{torch_cuda}"},
     {CD_TORCH_CUDA_MISMATCH, "windows", "Build with CUDA {torch_cuda}, or install a PyTorch built for CUDA {cuda}", "CUDA_HOME=" TOOLKITS "v{torch_cuda}"},
     {CD_TORCH_CUDA_MISMATCH, NULL, "Install a PyTorch that was built for your toolkit's CUDA release"},

@@ -123,7 +123,6 @@ const cd_clue cd_clues[] = {
     {"other_library_notfound", "CUDA_ {cublas|cufft|curand|cusparse|cusolver} _LIBRARY (ADVANCED)"},
     {"optional_load", "{dlerror:|dso_loader}"},
     {"ptx_at_run_time", "{ptxas application ptx input|cuLinkAddData|cuModuleLoad}"},
-    {"preprocessor_warned", "warning ** cl.exe with traditional preprocessor"},
     {"clang_cuda", "{CUDA compiler identification is Clang|--cuda-gpu-arch|__clang_cuda_}"},
 
     {"hpc_sdk", "{Linux_x86_64|Linux_aarch64|Linux_ppc64le} / % /{cuda|compilers|math_libs}"},

@@ -30,6 +30,7 @@ const cd_signature cd_windows_signatures[] = {
 
     {CD_MINGW_HOST, CAUSE, "Host compiler targets unsupported", "mingw"},
     {CD_CCBIN_INVALID, CAUSE, SAME, "!mingw", "nvcc cannot use the compiler that it found or was given"},
+    {CD_VCVARS_MISSING, CAUSE, SAME, "!mingw"},
     {CD_MINGW_HOST, CAUSE, SAME},
     {CD_HOST_COMPILER_UNSUPPORTED, CAUSE, SAME, "!mingw"},
     {CD_MINGW_HOST, SYMPTOM, "nvcc.exe {-|--} broken", "mingw"},
@@ -67,7 +68,7 @@ const cd_signature cd_windows_signatures[] = {
     {CD_LOCAL_ENV_UNSET, CAUSE, "{LNK1181:|LNK1104:} ** ~ {libcmt|libcpmt|msvcrt|msvcprt|oldnames} {d|} .lib"},
 
     {CD_MSVC_STL_NEEDS_NEWER_CUDA, ROOT, "{STL1002|Unexpected compiler version, expected CUDA}", "!clang_cuda"},
-    {CD_MSVC_TRADITIONAL_PREPROCESSOR, ROOT, "cl.exe with traditional preprocessor is used", "!preprocessor_warned"},
+    {CD_MSVC_TRADITIONAL_PREPROCESSOR, ROOT, "!{warning:} MSVC/cl.exe with traditional preprocessor"},
     {CD_MSVC_CUDA_HEADER_CLASH, CAUSE, "{calling a __host__ function(|error: identifier} {__floorf|__ceilf|__floor|__ceil|__copysignf|__copysign|__truncf|__trunc|__roundf|__round} ~"},
     {CD_PDB_UNWRITABLE, CAUSE, "{error C1041|error C1033|C1041:|C1033:|cannot open program database|无法打开程序数据库}"},
 
