@@ -27,7 +27,8 @@ static void temp_name_unusable(const cd_toolchain *picked, const cd_cl_setup *se
     cd_add_evidence(finding, "TEMP is %s", cd_or(cd_variable_of(picked, "TEMP"), "not recorded"));
     cd_fix_summary(finding, "Use a temporary folder with a plain name");
     const char *windows = cd_or(cd_variable_of(picked, "SystemRoot"), "C:\\Windows");
-    cd_fix_change(finding, CD_SET, "TEMP", cd_path_join(picked->arena, CD_WINDOWS, windows, "Temp"));
+    const char *shared = cd_path_join(picked->arena, CD_WINDOWS, windows, "Temp");
+    cd_fix_change(finding, CD_SET, "TEMP", cd_or(picked->facts->temp.alternative, shared));
 }
 
 static void pdb_unwritable(const cd_toolchain *picked, cd_findings *out)

@@ -75,6 +75,7 @@ static void ccbin_invalid(const cd_toolchain *picked, cd_findings *out)
                                                                                      : "does not exist";
     cd_finding *finding = cd_add_finding(out, CD_CCBIN_INVALID, CD_ERROR, "%s names the host compiler %s, which %s",
                                          choice->source, choice->named, fault);
+    cd_add_evidence(finding, "nvcc takes -ccbin as cl.exe or as its folder, and does not fall back on PATH");
     cd_fix_use_best_cl(finding, picked);
 }
 
@@ -89,6 +90,10 @@ static void cl_not_found(const cd_toolchain *picked, const cd_cl_setup *setup, c
         : setup->activated       ? "cl.exe is not on PATH, although this shell was a developer prompt"
                                  : "cl.exe is installed, but not on PATH: this shell has not activated Visual Studio";
     cd_finding *finding = cd_add_finding(out, CD_CL_NOT_FOUND, CD_ERROR, "%s", message);
+    if (!facts->windows.studios.count)
+        cd_add_evidence(finding, "no Visual Studio is in the installer's records, the registry or the default folders");
+    else if (!best)
+        cd_add_evidence(finding, "no Visual Studio has both a cl.exe for x64 and vcvars64.bat");
     CD_EACH (const cd_studio, studio, facts->windows.studios)
         if (!studio->toolsets.count)
             cd_add_evidence(finding, "%s has no C++ tools: %s", cd_studio_title(arena, studio), studio->root);
@@ -115,6 +120,7 @@ static void cl_wrong_arch(const cd_toolchain *picked, const cd_cl_setup *setup, 
         cd_finding *finding = cd_add_finding(
             out, CD_CL_WRONG_ARCH, CD_ERROR,
             "the command asks for 32-bit code, which nvcc builds only with Visual Studio 2013 and older");
+        cd_add_evidence(finding, "it has --machine 32, and the compiler is %s", cd_compiler_title(picked->arena, cl));
         cd_fix_summary(finding, "Build for x64: change the project's platform, or drop the option");
         cd_fix_drop_option(finding, picked, CD_STRINGS(picked->arena, "--machine", "-m"), true);
         return;

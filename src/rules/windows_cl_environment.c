@@ -57,12 +57,14 @@ static cd_finding *broken_command_processor(const cd_toolchain *picked, cd_findi
     if (cd_is_gone(picked->facts, shell)) {
         finding = cd_add_finding(out, CD_VCVARS_FAILS, CD_ERROR,
                                  "nvcc cannot run vcvars64.bat: ComSpec names %s, which does not exist", shell);
+        cd_add_evidence(finding, "nvcc starts every batch file with the program in that variable");
         cd_fix_summary(finding, "Point ComSpec at cmd.exe");
         const char *windows = cd_or(cd_variable_of(picked, "SystemRoot"), "C:\\Windows");
         cd_fix_change(finding, CD_SET, "ComSpec", cd_path_join(picked->arena, CD_WINDOWS, windows, "System32/cmd.exe"));
     } else if (cmd->disabled) {
         finding = cd_add_finding(out, CD_VCVARS_FAILS, CD_ERROR,
                                  "nvcc cannot run vcvars64.bat: the DisableCMD policy forbids batch files");
+        cd_add_evidence(finding, "it is 1 in HKCU\\Software\\Policies\\Microsoft\\Windows\\System");
         cd_fix_summary(finding, "Ask the administrator to allow command scripts");
     } else if (cmd->autorun_problem && cmd->broken_autorun_key) {
         finding = cd_add_finding(out, CD_VCVARS_FAILS, CD_WARNING,
@@ -145,9 +147,11 @@ static void local_env_unset(const cd_toolchain *picked, const cd_cl_setup *setup
     const char *reason = by_flag    ? "--use-local-env keeps nvcc from setting up Visual Studio"
                          : by_cmake ? "CMake's Ninja and Makefile generators need a developer prompt"
                                     : "VSCMD_VER makes nvcc take this shell for a developer prompt";
-    bool is_certain = by_flag || by_cmake || cd_nvcc_was_observed(picked);
+    /* A prompt that is only partly set up is rare enough to leave to the trial build. */
+    bool is_certain = !setup->activated || cd_nvcc_was_observed(picked) || (by_flag && !finds_msvc_headers(picked));
     cd_finding *finding = cd_add_finding(out, CD_LOCAL_ENV_UNSET, is_certain ? CD_ERROR : CD_WARNING,
                                          "%s, but in this shell %s", reason, lack);
+    cd_add_evidence(finding, "the compiler is %s", picked->compiler->path);
     if (cd_has_error(out, CD_CCBIN_MISMATCH) || cd_has_error(out, CD_CL_WRONG_ARCH))
         finding->caused_by = cd_has_error(out, CD_CL_WRONG_ARCH) ? CD_CL_WRONG_ARCH : CD_CCBIN_MISMATCH;
     if (by_flag && !by_cmake &&

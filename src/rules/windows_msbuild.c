@@ -62,6 +62,7 @@ static void integration_absent(const cd_toolchain *picked, const cd_msbuild_setu
         finding = cd_add_finding(out, CD_VS_INTEGRATION_MISMATCH, CD_ERROR,
                                  "the build asks for CUDA %s, but %s has the MSBuild files of CUDA %s only",
                                  cd_release_text(arena, setup->wanted), title, releases);
+        cd_add_evidence(finding, "they are in %s", cd_or(setup->studio->customizations, "its BuildCustomizations"));
     } else {
         finding = cd_add_finding(out, CD_VS_INTEGRATION_MISSING, CD_ERROR,
                                  "%s has no CUDA integration, so MSBuild cannot compile CUDA", title);
@@ -181,6 +182,7 @@ static void wrong_platform(const cd_toolchain *picked, const cd_msbuild_setup *s
         return;
     cd_finding *finding =
         cd_add_finding(out, CD_CL_WRONG_ARCH, CD_ERROR, "the generator builds for %s, but CUDA needs x64", platform);
+    cd_add_evidence(finding, "-A or CMAKE_GENERATOR_PLATFORM sets that; up to Visual Studio 2017 it is the default");
     finding->disproved_by = CD_NO_TRIAL;
     cd_fix_summary(finding, "Give CMake -A x64, in a new build folder");
     if (cd_variable_of(picked, "CMAKE_GENERATOR") && !picked->facts->cmake.cache.folder)

@@ -191,7 +191,7 @@ static void fix_length(cd_finding *finding, const cd_toolchain *picked, const cd
             finding,
             "Delete those entries in \"Edit environment variables\", which saves %d characters, then restart "
             "the IDE and open a new terminal%s",
-            saving_of(&deleted), length > goal ? "; for this shell only" : "");
+            saving_of(&deleted), length > goal ? "; meanwhile, this shortens it here" : "");
     else
         cd_fix_summary(
             finding,
@@ -213,10 +213,13 @@ static void fix_length(cd_finding *finding, const cd_toolchain *picked, const cd
 static cd_finding *overflows_now(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
 {
     int length = length_of(picked, "PATH");
-    if (length > LINE_LIMIT)
-        return cd_add_finding(out, CD_PATH_TOO_LONG, CD_ERROR,
-                              "PATH has %d characters, and cmd.exe ignores a variable of more than %d", length,
-                              LINE_LIMIT);
+    if (length > LINE_LIMIT) {
+        cd_finding *finding = cd_add_finding(out, CD_PATH_TOO_LONG, CD_ERROR,
+                                             "PATH has %d characters, and cmd.exe ignores a variable of more than %d",
+                                             length, LINE_LIMIT);
+        cd_add_evidence(finding, "nvcc starts cl.exe and its own stages by name, through cmd.exe");
+        return finding;
+    }
     bool activates = setup->self_activating && picked->tool == CD_TOOL_PYTORCH;
     if (setup->runs_vcvars == CD_NO && !activates)
         return NULL;
@@ -298,6 +301,7 @@ static void quoted_entries(const cd_toolchain *picked, const cd_cl_setup *setup,
         cd_add_finding(out, CD_PATH_MALFORMED, CD_WARNING, "PATH holds %s",
                        has_unpaired_quote(path) ? "a quote that is never closed, which hides the entries behind it"
                                                 : "quotes, which break vcvars");
+    cd_add_evidence(finding, "vcvars quotes all of PATH, so cmd reads what was quoted in it as commands");
     bool hides_cl = !setup->on_path && !setup->self_activating && !picked->compiler &&
                     cd_find_program(picked->arena, picked->facts, picked->compiler_folders, "cl");
     CD_EACH (const cd_path_entry, entry, windows->path) {
@@ -315,14 +319,17 @@ static void quoted_entries(const cd_toolchain *picked, const cd_cl_setup *setup,
 static void files_for_folders(const cd_toolchain *picked, cd_findings *out)
 {
     CD_EACH (const cd_path_entry, entry, picked->facts->windows.path) {
-        if (entry->state != CD_ENTRY_FILE || !cd_ends_with_any_case(cd_entry_folder(entry), ".exe"))
+        if (entry->state != CD_ENTRY_FILE)
             continue;
         cd_finding *finding = cd_add_finding(out, CD_PATH_MALFORMED, CD_WARNING,
                                              "PATH names the file %s, where it needs a folder", entry->text);
+        cd_add_evidence(finding, "Windows looks for programs only inside the entries, so this one does nothing");
         mention_where_saved(finding, &picked->facts->windows, entry);
         cd_fix_summary(finding, "Name its folder instead");
         cd_fix_change(finding, CD_REMOVE, "PATH", entry->text);
-        cd_fix_change(finding, CD_PREPEND, "PATH", cd_path_parent(picked->arena, CD_WINDOWS, cd_entry_folder(entry)));
+        if (cd_ends_with_any_case(entry->text, ".exe"))
+            cd_fix_change(finding, CD_PREPEND, "PATH",
+                          cd_path_parent(picked->arena, CD_WINDOWS, cd_entry_folder(entry)));
     }
 }
 

@@ -16,7 +16,7 @@ HOST_CONFIG = """#if defined(_WIN32)
 """
 PROFILE = """TOP = $(_HERE_)/..
 PATH += $(TOP)/nvvm/bin;$(_HERE_);$(TOP)/lib;
-INCLUDES += "-I$(TOP)/include" $(_SPACE_)
+INCLUDES += "-I$(TOP)/include" "-I$(TOP)/include/cccl" $(_SPACE_)
 LIBRARIES =+ $(_SPACE_) "/LIBPATH:$(TOP)/lib/$(_WIN_PLATFORM_)"
 """
 

@@ -65,7 +65,7 @@ class Machine:
                     "ProgramFiles": r"C:\Program Files", "ProgramFiles(x86)": r"C:\Program Files (x86)",
                     "PROCESSOR_ARCHITECTURE": "AMD64"}
         self.make_folder(self.env["TEMP"])
-        self.write(self.folder + r"\k.cu", "__global__ void k() {}\nint main() { return 0; }\n")
+        self.write(self.folder + r"\k.cu", "#include <functional>\n__global__ void k() {}\nint main() {}\n")
         self.write(r"C:\calls.log")
         self.save_variable("PATH", SYSTEM_PATH, system=True)
 
@@ -190,7 +190,7 @@ class Machine:
 def replay(report):
     done = subprocess.run([program_under_test(), "check", "--json", "--from", "-"], input=report, env={}, text=True,
                           capture_output=True, timeout=LIMIT_SECONDS)
-    assert done.returncode in (0, 1), done.stderr
+    assert done.returncode in (0, 1) and done.stdout, done.stderr
     return json.loads(done.stdout)
 
 

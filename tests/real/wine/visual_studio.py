@@ -29,6 +29,7 @@ echo vcvarsall %* >>C:\calls.log
 set "VSCMD_ARG_TGT_ARCH=x64"
 if "%1"=="x86" set "VSCMD_ARG_TGT_ARCH=x86"
 set "VSCMD_ARG_HOST_ARCH=%VSCMD_ARG_TGT_ARCH%"
+if "%1"=="x86_amd64" set "VSCMD_ARG_HOST_ARCH=x86"
 if "%VCToolsVersion%"=="" set "VCToolsVersion={default}"
 {choices}
 echo ** Visual Studio {year} Developer Command Prompt v{version}
