@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MOST_NAMES = 1000,
+    MOST_NAMES = 250,
     MOST_NAMES_OUTSIDE_HOMES = 40, /* each costs a comparison at every character */
     LONGEST_NAME = 100,
     MOST_ESCAPES = 8,
@@ -195,7 +195,7 @@ static match name_at(const cd_names *names, const place *here)
 
 static cd_private_name *add_name(cd_names *names, const char *text, bool is_machine)
 {
-    if (cd_is_empty(text) || strlen(text) > LONGEST_NAME || names->all.count >= MOST_NAMES)
+    if (!text || !*text || strlen(text) > LONGEST_NAME || names->all.count >= MOST_NAMES)
         return NULL;
     cd_private_name *found = NULL;
     bool any_case = names->os == CD_WINDOWS || is_machine;

@@ -1,6 +1,8 @@
 /* Reads a saved report, and refuses one that is damaged or from a newer format. */
 #include <cudadoctor/report.h>
 
+#include <string.h>
+
 static const char *syntax_problem(cd_arena *arena, const char *text, const char *fault)
 {
     const char *start = text;
@@ -48,8 +50,17 @@ static const char *content_problem(cd_arena *arena, const cJSON *report)
     return findings_problem(arena, cd_json_member(report, "findings"));
 }
 
+/* A report that was copied from a ticket, such as the comment of `attach`, still has its fence around it. */
+static const char *unfenced(cd_arena *arena, const char *text)
+{
+    const char *block = text[strspn(text, " \t\r\n")] == '{' ? NULL : cd_after(text, "```json");
+    const char *end = block ? strstr(block, "\n```") : NULL;
+    return end ? cd_copy_part(arena, block, (size_t)(end - block)) : text;
+}
+
 cJSON *cd_parse_report(cd_arena *arena, const char *text, const char **problem)
 {
+    text = unfenced(arena, text);
     const char *end = NULL;
     cJSON *report = cJSON_ParseWithOpts(text, &end, true);
     *problem = report ? content_problem(arena, report) : syntax_problem(arena, text, end);

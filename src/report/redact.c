@@ -30,7 +30,7 @@ static cd_secrecy secrecy_of(const char *name)
 static bool is_secret_by_position(const cJSON *string, const cJSON *parent)
 {
     if (cJSON_IsArray(parent)) {
-        const char *option = string == parent->child ? NULL : string->prev->valuestring;
+        const char *option = string == parent->child ? "" : cd_or(string->prev->valuestring, "");
         return cd_starts_with(option, "--") && !strpbrk(option, "= ") && secrecy_of(option);
     }
     if (cd_equals(string->string, "value"))

@@ -51,6 +51,7 @@ const char *cd_hide_names(cd_names *names, const char *text);
 typedef struct cd_secrets {
     const cd_vocabulary *vocabulary;
     cd_strings values;
+    cd_strings ordinary; /* values that are also words of the report */
 } cd_secrets;
 
 typedef enum { CD_NOT_SECRET, CD_MAYBE_SECRET, CD_SECRET } cd_secrecy;

@@ -283,12 +283,16 @@ static bool looks_like_path(const char *value)
 void cd_learn_secret(cd_secrets *secrets, const char *value)
 {
     cd_arena *arena = secrets->vocabulary->arena;
-    if (secrets->values.count >= MOST_SECRETS)
+    if (secrets->values.count + secrets->ordinary.count >= MOST_SECRETS)
         return;
     value = cd_trim(arena, value);
     if (strlen(value) < SHORTEST_SECRET || cd_equals(value, CD_REDACTED) || looks_like_path(value) ||
-        cd_strings_has(secrets->values, value) || cd_reach_of(secrets->vocabulary, value) < CD_AS_WORD)
+        cd_strings_has(secrets->values, value) || cd_strings_has(secrets->ordinary, value))
         return;
+    if (cd_reach_of(secrets->vocabulary, value) < CD_AS_WORD) {
+        cd_strings_add(arena, &secrets->ordinary, value);
+        return;
+    }
     cd_strings_add(arena, &secrets->values, value);
     /* The longest first, as one secret may be part of another. */
     const char **values = secrets->values.items;

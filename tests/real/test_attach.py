@@ -47,7 +47,7 @@ def test_the_comment_holds_a_summary_and_a_report_that_replays(request, attach, 
     (comment,) = server.comments
     assert sample()["findings"][0]["id"] in comment.split("<details>")[0]
     assert report_in(comment) == sample()
-    assert outcome(doctor("check", "--json", "--from", report_in(comment)).json()) == outcome(sample())
+    assert outcome(doctor("check", "--json", "--from", "-", stdin=comment).json()) == outcome(sample())
     assert server.requests[0].headers["accept"] == "application/vnd.github+json"
 
 
