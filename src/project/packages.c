@@ -327,6 +327,7 @@ cd_cmake_project cd_read_project(cd_project_reading *reading)
 
     if (project.folder)
         cd_read_folder(reader, project.folder);
+    project.partly_read |= reader->work <= 0;
     if (!reader->read_toolchain)
         read_toolchain_file(reader);
     if (!project.folder || project.partly_read)

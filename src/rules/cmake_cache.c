@@ -131,24 +131,38 @@ static cd_finding *paths_gone(const cd_toolchain *picked, cd_findings *out, cons
     return finding;
 }
 
+static cd_finding *outdated(cd_findings *out, const char *what, const char *name, const char *value)
+{
+    cd_finding *finding = cd_add_finding(out, CD_CMAKE_CACHE_STALE, CD_ERROR, "the build folder was made %s", what);
+    cd_add_evidence(finding, "CMakeCache.txt has %s=%s", name, value);
+    return finding;
+}
+
 static cd_finding *folders_changed(const cd_toolchain *picked, cd_findings *out, const cd_cmake_cache *cache)
 {
     const cd_facts *facts = picked->facts;
     const char *source = facts->cmake.project.folder;
     const char *generator = cd_cmake_generator(picked).name;
-    if (cd_is_gone(facts, cache->source_folder) ||
-        (source && cd_kind_at(facts, cache->source_folder) == CD_KIND_FOLDER &&
-         !cd_same_place(facts, source, cache->source_folder)))
-        return cd_add_finding(out, CD_CMAKE_CACHE_STALE, CD_ERROR, "the build folder %s was made for a source in %s%s",
-                              cache->folder, cache->source_folder,
-                              cd_is_gone(facts, cache->source_folder) ? ", which is gone" : "");
+    if (cd_is_gone(facts, cache->source_folder))
+        return outdated(out, "for a source folder that is gone", "CMAKE_HOME_DIRECTORY", cache->source_folder);
+    if (source && cd_kind_at(facts, cache->source_folder) == CD_KIND_FOLDER &&
+        !cd_same_place(facts, source, cache->source_folder))
+        return outdated(out, "for another source folder", "CMAKE_HOME_DIRECTORY", cache->source_folder);
     if (cd_kind_at(facts, cache->made_in) != CD_KIND_UNKNOWN && !cd_same_place(facts, cache->made_in, cache->folder))
-        return cd_add_finding(out, CD_CMAKE_CACHE_STALE, CD_ERROR, "the build folder %s was moved or copied from %s",
-                              cache->folder, cache->made_in);
+        return outdated(out, "elsewhere, and then moved or copied", "CMAKE_CACHEFILE_DIR", cache->made_in);
     if (generator && cache->generator && !cd_equals(generator, cache->generator))
-        return cd_add_finding(out, CD_CMAKE_CACHE_STALE, CD_ERROR, "the build folder %s was made for %s, not for %s",
-                              cache->folder, cache->generator, generator);
+        return outdated(out, "for another generator", "CMAKE_GENERATOR", cache->generator);
     return NULL;
+}
+
+static cd_finding *toolkit_replaced(const cd_toolchain *picked, cd_findings *out, const cd_cmake_cache *cache)
+{
+    cd_arena *arena = picked->arena;
+    cd_finding *finding =
+        cd_add_finding(out, CD_CMAKE_CACHE_STALE, CD_WARNING, "the build folder was made with CUDA %s",
+                       cd_release_text(arena, cache->cuda_version));
+    cd_add_evidence(finding, "%s is now %s", picked->nvcc->path, cd_toolkit_title(arena, picked->toolkit));
+    return finding;
 }
 
 static cd_finding *toolkit_changed(const cd_toolchain *picked, cd_findings *out, const cd_cmake_cache *cache)
@@ -158,9 +172,7 @@ static cd_finding *toolkit_changed(const cd_toolchain *picked, cd_findings *out,
     if (!picked->toolkit || !is_from_cache(picked, "CMAKE_CUDA_COMPILER"))
         return NULL;
     if (cd_releases_differ(cache->cuda_version, picked->toolkit->version))
-        return cd_add_finding(
-            out, CD_CMAKE_CACHE_STALE, CD_WARNING, "the build folder was made with CUDA %s, but %s is now %s",
-            cd_release_text(arena, cache->cuda_version), picked->nvcc->path, cd_toolkit_title(arena, picked->toolkit));
+        return toolkit_replaced(picked, out, cache);
     /* A compiler that the user once named is meant to differ from PATH's. */
     const cd_toolchain *fresh = without_cache(picked);
     if (!fresh->toolkit || fresh->toolkit == picked->toolkit || !(cached->searched || fresh->nvcc_choice.named))

@@ -56,6 +56,7 @@ static void program_missing(const cd_toolchain *picked, cd_findings *out)
                                                                         : CD_NOTE;
     cd_finding *finding = cd_add_finding(out, CD_CMAKE_TOO_OLD, severity, "there is no CMake %s%s",
                                          facts->build.cmake ? "at " : "on PATH", cd_or(facts->build.cmake, ""));
+    cd_add_evidence(finding, "without it, its version is unknown and no trial is built");
     cd_fix_summary(finding, "Install CMake, or name your IDE's own with --cmake");
     if (picked->os == CD_LINUX)
         cd_fix_system_package(finding, facts, "cmake");

@@ -1,0 +1,76 @@
+"""Plain `check` in a project's folder on Windows, beside the real cmake.exe."""
+
+from harness import toolchain
+from wine import windows  # noqa: F401
+
+CMAKE = r"C:\Program Files\CMake"
+PROJECT = """cmake_minimum_required(VERSION 3.20)
+project(k LANGUAGES {})
+find_package(CUDAToolkit REQUIRED)
+add_executable(k k.cu)
+target_link_libraries(k PRIVATE {})
+"""
+
+
+def install_cmake(machine):
+    machine.place(toolchain("windows-cmake") / "cmake/data", CMAKE)
+    machine.place(toolchain("windows-cmake") / "bin/ninja.exe", CMAKE + r"\bin\ninja.exe")
+    machine.prepend_path(CMAKE + r"\bin")
+
+
+def runner(machine, links, release="11.7"):
+    """A hosted runner: Visual Studio and CUDA are installed, and no cl.exe is on PATH."""
+    machine.add_sdk()
+    studio, cuda = machine.add_visual_studio(2019), machine.add_cuda(release)
+    cuda.integrate(studio)
+    install_cmake(machine)
+    machine.write(machine.folder + r"\CMakeLists.txt", PROJECT.format("CXX CUDA", links))
+    return studio, cuda
+
+
+def real_cmake_defines(machine, target):
+    """Asks the real module, in a project that needs no compiler."""
+    machine.write(
+        r"C:\ask\CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(ask NONE)\nfind_package(CUDAToolkit REQUIRED)\n"
+        f"if(TARGET {target})\nmessage(STATUS defined)\nendif()\n",
+    )
+    outcome = machine.run(CMAKE + r"\bin\cmake.exe", "-G", "Ninja", "--fresh", "-S", r"C:\ask", "-B", r"C:\ask\b")
+    assert outcome.status == 0, outcome.output
+    return "-- defined" in outcome.stdout
+
+
+def test_nvtoolsext_is_found_only_through_its_variable(windows):  # noqa: F811
+    _, cuda = runner(windows, "CUDA::cublas CUDA::nvToolsExt")
+    cuda.add_legacy_nvtx()
+    assert not real_cmake_defines(windows, "CUDA::nvToolsExt")
+    report = windows.check("--quick")
+    assert report.ids("error") == ["nvtx-missing"]
+    assert windows.check().ids("error")[0] == "nvtx-missing"
+
+    windows.paste(*report.finding("nvtx-missing")["fix"]["commands"])
+    assert real_cmake_defines(windows, "CUDA::nvToolsExt")
+    assert windows.check("--quick").ids("error") == []
+
+
+def test_a_healthy_runner_passes_without_cl_on_path(windows):  # noqa: F811
+    runner(windows, "CUDA::cublas")
+    report = windows.check("--quick")
+    assert report["facts"]["build"]["tool"] == "msbuild"
+    assert report.ids("error") == report.ids("warning") == []
+    assert windows.check().ids("error") == []
+
+
+def test_the_generator_decides_between_cmake_and_msbuild(windows):  # noqa: F811
+    runner(windows, "CUDA::cublas")
+    windows.env["CMAKE_GENERATOR"] = "Ninja"
+    report = windows.check("--quick")
+    assert report["facts"]["build"]["tool"] == "cmake"
+    assert report.ids("error")[0] == "cl-not-found"
+
+    source = windows.folder.replace("\\", "/")
+    cache = f"CMAKE_GENERATOR:INTERNAL=Visual Studio 16 2019\nCMAKE_HOME_DIRECTORY:INTERNAL={source}\n"
+    windows.write(windows.folder + r"\build\CMakeCache.txt", cache)
+    report = windows.check("--quick", "--project", "build")
+    assert report["facts"]["build"]["tool"] == "msbuild"
+    assert report.ids("error") == []
