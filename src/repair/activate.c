@@ -5,11 +5,10 @@
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LARGEST_LISTING = 4 * 1024 * 1024 };
 
-/* Paths arrive in variables, as a batch file is read in the console's code page; /u lists in UTF-16 for the same
-   reason. The doubled signs leave the path to the expansion that `call` makes itself, which keeps ^ and % intact. */
+/* A batch file is read in the console's code page, so paths arrive in variables, and /u lists in UTF-16. */
 static const char listing_script[] = "@echo off\r\n"
                                      "\"%CUDADOCTOR_CMD%\" /d /u /c set >\"%~dp0before.txt\"\r\n"
-                                     "call \"%%CUDADOCTOR_VCVARS%%\" %*\r\n"
+                                     "call \"%CUDADOCTOR_VCVARS%\" %*\r\n"
                                      "if errorlevel 1 exit /b 1\r\n"
                                      "\"%CUDADOCTOR_CMD%\" /d /u /c set >\"%~dp0after.txt\"\r\n";
 

@@ -106,8 +106,9 @@ static bool helps(const search *state, const cd_finding *finding, const cd_diagn
     const cd_finding *left = counterpart(after, finding);
     if (is_error(state, finding))
         return !left || left->severity != CD_ERROR;
-    return (!left || left->severity == CD_NOTE) && !adds_an_error(state, after) &&
-           keeps_the_tools(state->repair.diagnosis->picked, after->picked);
+    /* The saved PATH, which is not ours to change, keeps this warning alive. */
+    bool is_cured = !left || left->severity == CD_NOTE || finding->rule == CD_PATH_TOO_LONG;
+    return is_cured && !adds_an_error(state, after) && keeps_the_tools(state->repair.diagnosis->picked, after->picked);
 }
 
 static bool attempt(search *state, const cd_finding *finding)

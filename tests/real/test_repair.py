@@ -42,6 +42,7 @@ def test_a_warning_is_no_reason_to_leave_a_toolkit_that_works(machine):
 
 def test_the_toolkit_variables_are_made_to_agree(machine):
     other, used = layouts.installer(machine, "12.9", on_path=False), layouts.installer(machine, "12.4")
+    layouts.cmake(machine, "cmake-3.28")
     machine.env.update(CUDA_HOME=other, CUDA_PATH="/opt/gone", CUDACXX=other / "bin/nvcc", CUDAToolkit_ROOT=other)
     assert changes(machine, "--quick") == {"CUDA_HOME": str(used), "CUDA_PATH": str(used), "CUDAToolkit_ROOT": str(used),
                                            "CUDACXX": f"{used}/bin/nvcc"}
@@ -60,7 +61,8 @@ def test_several_faults_are_cured_in_turn_and_other_flags_stay(machine):
 
 
 def test_a_compiler_that_the_trial_accepts_is_kept(healthy):
-    layouts.gcc(healthy, 14, default=True)
+    layouts.gcc(healthy, 13, default=True)
+    healthy.replace_text("/usr/local/cuda-12.4/include/crt/host_config.h", "__GNUC__ > 13", "__GNUC__ > 12")
     healthy.env.update(NVCC_APPEND_FLAGS="-allow-unsupported-compiler", CUDA_HOME="/opt/gone")
     assert set(changes(healthy)) == {"CUDA_HOME"}
 
