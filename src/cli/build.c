@@ -35,6 +35,12 @@ static const char *read_command_file(cd_app *app, const char *path)
     return size ? NULL : cd_decode_text(host, app->arena, (cd_bytes){cd_buffer_text(&bytes), bytes.length, false});
 }
 
+bool cd_tool_exists_on(cd_app *app, cd_os os)
+{
+    const cd_build *build = &app->options.build;
+    return build->tool != CD_TOOL_MSBUILD || os == CD_WINDOWS || refuse(app, "MSBuild builds CUDA only on Windows");
+}
+
 bool cd_take_command(cd_app *app, cd_os os)
 {
     cd_options *options = &app->options;
@@ -93,5 +99,5 @@ bool cd_prepare_build(cd_app *app)
     for (size_t i = 0; i < CD_COUNT(programs); i++)
         if (cd_path_has_folder(os, *programs[i]))
             *programs[i] = cd_path_absolute(app->arena, os, current_folder, *programs[i]);
-    return !build->project || prepare_project(app, current_folder);
+    return cd_tool_exists_on(app, os) && (!build->project || prepare_project(app, current_folder));
 }

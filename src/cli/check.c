@@ -58,7 +58,7 @@ static cd_facts *replay_report(cd_app *app)
         return NULL;
     }
     cd_facts *facts = cd_load_facts(app, options->from);
-    if (!facts || !cd_take_command(app, facts->system.os))
+    if (!facts || !cd_tool_exists_on(app, facts->system.os) || !cd_take_command(app, facts->system.os))
         return NULL;
     if (options->log) {
         facts->log = (cd_log_facts){0};

@@ -41,6 +41,7 @@ static void wrong_usage_is_named_and_prints_no_document(void **state)
         {"diff one", "an argument is missing"},
         {"check -- make", "must be an nvcc command"},
         {"check --build cmake -- nvcc k.cu", "cannot be combined"},
+        {"--build msbuild", "only on Windows"},
         {"--project /nowhere", "is not a folder"},
         {"--command-file -", "holds no nvcc command"},
         {"--from - --log -", "only one option"},
