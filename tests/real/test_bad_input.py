@@ -137,7 +137,7 @@ def test_unreadable_folders_elsewhere(machine):
     machine.admin("chmod", "000", *locked)
     installer(machine)
     machine.prepend_path("/opt/private/bin")
-    machine.env.update(CPATH="/opt/private", CUDA_HOME=locked[0])
+    machine.env.update(LIBRARY_PATH="/opt/private", CUDA_HOME=locked[0])
     machine.unprivileged = True
     assert errors(machine.check("--quick")) == []
 
