@@ -141,7 +141,8 @@ cd_cl_setup cd_cl_setup_of(const cd_toolchain *picked)
     else
         setup.runs_vcvars = CD_YES;
 
-    if (setup.runs_vcvars == CD_YES && (!setup.activated || cd_variable_of(picked, "VCToolsVersion")))
+    bool takes_known_default = !setup.activated && setup.studio && cd_version_known(setup.studio->default_toolset);
+    if (setup.runs_vcvars == CD_YES && (takes_known_default || cd_variable_of(picked, "VCToolsVersion")))
         setup.headers = toolset_from_vcvars(picked, setup.studio);
     else if (!setup.self_activating)
         setup.headers = toolset_on_include(picked);
@@ -169,7 +170,8 @@ const cd_compiler *cd_best_cl(const cd_toolchain *picked, bool must_fit)
     CD_EACH (const cd_studio, studio, picked->facts->windows.studios) {
         CD_EACH (const cd_toolset, toolset, studio->toolsets) {
             const cd_compiler *cl = cd_cl_of(picked->arena, picked->facts, toolset);
-            if (!cl || studio->untrusted || studio->has_vcvars64 == CD_NO || (must_fit && !cd_cl_fits(picked, cl)))
+            if (!cl || cd_toolset_holding(picked->facts, cl->path) != toolset || studio->untrusted ||
+                studio->has_vcvars64 == CD_NO || (must_fit && !cd_cl_fits(picked, cl)))
                 continue;
             int score = 8 * cd_cl_fits(picked, cl) + 4 * cd_path_is_within(CD_WINDOWS, in_use, toolset->folder) +
                         2 * (studio == cd_studio_holding(picked->facts, in_use)) +

@@ -61,6 +61,19 @@ static void mingw_as_toolchain(const cd_toolchain *picked, cd_findings *out)
         cd_fix_use_best_cl(finding, picked);
 }
 
+/* With no cl.exe on PATH, CMake and MSYS2's shells fall back on the GCC that is there. */
+static void mingw_by_default(const cd_toolchain *picked, const char *mingw, cd_findings *out)
+{
+    if ((picked->tool != CD_TOOL_CMAKE && !cd_variable_of(picked, "MSYSTEM")) || cd_finding_of(out, CD_MINGW_HOST))
+        return;
+    cd_finding *finding =
+        cd_add_finding(out, CD_MINGW_HOST, CD_WARNING, "this shell's C++ toolchain is MinGW, which CUDA cannot use");
+    finding->caused_by = CD_CL_NOT_FOUND;
+    cd_add_evidence(finding, "%s is on PATH, and no cl.exe is", mingw);
+    cd_fix_summary(finding,
+                   "Build in an x64 developer prompt, and in a new build folder, since CMake remembers its compiler");
+}
+
 static void ccbin_invalid(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_choice *choice = &picked->compiler_choice;
@@ -103,6 +116,8 @@ static void cl_not_found(const cd_toolchain *picked, const cd_cl_setup *setup, c
     if (cd_has_error(out, CD_PATH_MALFORMED) || cd_has_error(out, CD_MINGW_HOST))
         finding->caused_by = cd_has_error(out, CD_MINGW_HOST) ? CD_MINGW_HOST : CD_PATH_MALFORMED;
     cd_fix_use_best_cl(finding, picked);
+    if (mingw && !setup->self_activating)
+        mingw_by_default(picked, mingw, out);
 }
 
 /* nvcc keeps the cl.exe that it found first, even where it runs vcvars64.bat. Only in VC\bin of Visual Studio 2015 and
