@@ -194,6 +194,37 @@ HANDLE cd_open_to_read(cd_host *host, const char *path)
     return file;
 }
 
+/* Some file systems open any folder, and refuse only when a file is made. False where the list cannot be read. */
+static bool access_list_denies(HANDLE folder, DWORD access)
+{
+    HANDLE own = NULL;
+    HANDLE token = NULL;
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_DUPLICATE, &own))
+        return false;
+    BOOL has_token = DuplicateToken(own, SecurityIdentification, &token);
+    CloseHandle(own);
+    if (!has_token)
+        return false;
+    SECURITY_INFORMATION parts = OWNER_SECURITY_INFORMATION | GROUP_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION;
+    GENERIC_MAPPING mapping = {FILE_GENERIC_READ, FILE_GENERIC_WRITE, FILE_GENERIC_EXECUTE, FILE_ALL_ACCESS};
+    ULONGLONG descriptor[1024];
+    PRIVILEGE_SET privileges;
+    DWORD privileges_size = sizeof privileges;
+    DWORD ignored = 0;
+    BOOL allowed = TRUE;
+    bool answered = GetKernelObjectSecurity(folder, parts, descriptor, sizeof descriptor, &ignored) &&
+                    AccessCheck(descriptor, token, access, &mapping, &privileges, &privileges_size, &ignored, &allowed);
+    CloseHandle(token);
+    return answered && !allowed;
+}
+
+/* A server judges an access list by its own groups, which this machine does not know. */
+static bool is_on_local_drive(cd_host *host, const char *path)
+{
+    const char *real = real_path(host, cd_real_host_of(host)->arena, path);
+    return real && real[1] == ':';
+}
+
 static cd_answer can_write_in(cd_host *host, const char *folder)
 {
     cd_file_kind kind = file_kind(host, folder);
@@ -201,11 +232,12 @@ static cd_answer can_write_in(cd_host *host, const char *folder)
         cd_fail(host, "Not a directory");
     if (kind != CD_KIND_FOLDER)
         return kind == CD_KIND_UNKNOWN ? CD_UNKNOWN : CD_NO;
-    HANDLE opened = cd_open_path(host, folder, FILE_ADD_FILE, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    HANDLE opened = cd_open_path(host, folder, FILE_ADD_FILE | READ_CONTROL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
     if (!opened)
         return GetLastError() == ERROR_ACCESS_DENIED || GetLastError() == ERROR_WRITE_PROTECT ? CD_NO : CD_UNKNOWN;
+    bool is_denied = is_on_local_drive(host, folder) && access_list_denies(opened, FILE_ADD_FILE);
     CloseHandle(opened);
-    return CD_YES;
+    return cd_answer_of(!is_denied || cd_fail_with_code(host, ERROR_ACCESS_DENIED));
 }
 
 static int64_t free_bytes(cd_host *host, const char *folder)
