@@ -267,9 +267,12 @@ static void read_include(cd_reader *reader, cd_strings arguments)
 
 static void read_subdirectory(cd_reader *reader, cd_strings arguments)
 {
+    /* These can take longer to follow than all the rest. */
+    if (cd_is_one_of(arguments.items[0], "doc docs documentation"))
+        return;
     const char *folder = cd_local_path(reader, cd_without_maybe(reader->arena, arguments.items[0]));
     if (!folder) {
-        reader->project->partly_read = true;
+        reader->project->partly_read = reader->has_unread_targets = true;
         return;
     }
     int doubtful = !cd_is_certain(arguments.items[0]);
@@ -347,6 +350,7 @@ static const struct {
 static void read_foreign(cd_reader *reader, const char *name, cd_strings arguments)
 {
     reader->project->partly_read = true;
+    reader->has_unread_targets |= cd_contains(name, "add") || cd_contains(name, "available");
     if (cd_contains(name, "cuda") && cd_contains(name, "arch"))
         cd_assign(reader, "CMAKE_CUDA_ARCHITECTURES", CD_UNKNOWN_TEXT);
     cd_note_mentions(reader, arguments);

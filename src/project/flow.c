@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { DEEPEST = 100, LARGEST_FILE = 4 * 1024 * 1024, WORK_PER_FILE = 4000, WORK_PER_STATEMENT = 60 };
+enum { DEEPEST = 100, LARGEST_FILE = 4 * 1024 * 1024, WORK_PER_FILE = 4000, WORK_PER_STATEMENT = 100 };
 
 typedef enum { GOES_ON, CONTINUES, BREAKS, RETURNS } outcome;
 
@@ -284,6 +284,7 @@ void cd_read_file(cd_reader *reader, const char *path)
     cd_bind(reader, "CMAKE_CURRENT_LIST_DIR", with_slashes(reader, cd_path_parent(reader->arena, reader->os, path)));
     read_statements(reader, script, 0, script->statements.count);
     reader->project->partly_read |= script->malformed;
+    reader->has_unread_targets |= script->malformed;
     cd_bind(reader, "CMAKE_CURRENT_LIST_DIR", outer_folder);
     reader->script = outer;
     reader->line = line;

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-/* About 20 ms of reading, in units of a byte handled. Large real projects take less than half of it. */
-enum { WORK_ALLOWANCE = 24 * 1000 * 1000, MOST_DEMANDS = 200, LONGEST_SETTING = 8192 };
+/* In units of about a byte handled. */
+enum { WORK_ALLOWANCE = 10 * 1000 * 1000, MOST_DEMANDS = 200, LONGEST_SETTING = 8192 };
 
 static const char generator_settings[] =
     "CMAKE_GENERATOR CMAKE_GENERATOR_INSTANCE CMAKE_GENERATOR_TOOLSET CMAKE_GENERATOR_PLATFORM CMAKE_MAKE_PROGRAM "

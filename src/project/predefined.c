@@ -1,6 +1,8 @@
 /* The variables that CMake itself defines. CUDA is taken to be found: whether it is, the rules say. */
 #include "reader.h"
 
+#include <cudadoctor/resolve/cmake.h>
+
 /* Only users and projects set these, so code that was not read makes no difference. */
 static const char unset_by_default[] =
     "APPLE ANDROID IOS EMSCRIPTEN CYGWIN MINGW MSYS QNX XCODE WIN32 UNIX LINUX MSVC CMAKE_HOST_APPLE CMAKE_HOST_WIN32 "
@@ -61,6 +63,18 @@ static const char *cuda_value(cd_reader *reader, const char *name)
     return NULL;
 }
 
+/* Many projects make the C++ compiler nvcc's host compiler. */
+static const char *compiler_value(cd_reader *reader, const char *name)
+{
+    const char *language = cd_equals(name, "CMAKE_CXX_COMPILER") ? "CXX"
+                           : cd_equals(name, "CMAKE_C_COMPILER") ? "C"
+                                                                 : NULL;
+    if (!language || !cd_strings_has(reader->project->languages, language) || reader->os != CD_LINUX)
+        return NULL;
+    reader->project->awaits_versions |= !reader->project->language.name;
+    return reader->reading->picked ? cd_cmake_compiler(reader->reading->picked, language).path : NULL;
+}
+
 /* CUDA_cublas_LIBRARY and CUDA_CUBLAS_LIBRARIES stand for a library that may not have been found. */
 static const char *library_variable(cd_reader *reader, const char *name)
 {
@@ -90,7 +104,8 @@ const char *cd_predefined_value(cd_reader *reader, const char *name)
         return cd_shown_variable(reader->reading, cd_until(reader->arena, cd_after(name, "{"), "}"));
     if (cd_is_one_of(name, "CMAKE_VERSION CMAKE_MAJOR_VERSION CMAKE_MINOR_VERSION"))
         return version_value(reader, reader->reading->facts->cmake.version, version_part_of(name));
-    const char *value = cd_or(cuda_value(reader, name), library_variable(reader, name));
+    const char *value =
+        cd_or(cuda_value(reader, name), cd_or(library_variable(reader, name), compiler_value(reader, name)));
     if (value)
         return value;
     if (cd_equals(name, "CMAKE_CUDA_COMPILER") && reader->project->language.name)

@@ -77,6 +77,7 @@ typedef struct cd_reader {
     int depth;      /* of blocks, calls and files */
     ptrdiff_t work; /* what is left of the allowance that makes any project end quickly */
     bool excluded;  /* in a folder that is not built by default */
+    bool has_unread_targets;
     bool adds_link_folders;
     bool has_own_find_module;
     bool read_toolchain;
@@ -93,6 +94,8 @@ const char *cd_maybe(cd_arena *arena, const char *value);
 const char *cd_without_maybe(cd_arena *arena, const char *value);
 /* What is known of a value that is one of these two. */
 const char *cd_either(cd_arena *arena, const char *a, const char *b);
+/* Of a long list, mostly of files, keeps the names and one CUDA source, and calls the rest unknown. */
+const char *cd_condense(cd_arena *arena, const char *value);
 /* NULL past the end. */
 const char *cd_item(cd_strings list, size_t index);
 cd_strings cd_items_between(cd_strings list, size_t first, size_t end);

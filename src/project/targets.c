@@ -62,12 +62,12 @@ cd_answer cd_target_exists(cd_reader *reader, const char *name)
         return symbol->target->uncertain ? CD_UNKNOWN : CD_YES;
     const cd_cmake_demand *toolkit = &reader->project->toolkit;
     const cd_toolchain *picked = reader->reading->picked;
-    cd_answer exists = reader->project->partly_read || !cd_is_certain(name) ? CD_UNKNOWN : CD_NO;
+    cd_answer exists = reader->has_unread_targets || !cd_is_certain(name) ? CD_UNKNOWN : CD_NO;
     if (cd_starts_with(name, "CUDA::") && toolkit->name) {
         reader->project->awaits_versions = true;
         bool decidable = picked && !toolkit->uncertain && !reader->has_own_find_module;
         exists = decidable ? cd_cmake_defines_target(picked, cd_after(name, "::")) : CD_UNKNOWN;
-    } else if (cd_contains(name, "::") && !cd_starts_with(name, "CUDA::")) {
+    } else if (cd_contains(name, "::") && (reader->project->partly_read || !cd_starts_with(name, "CUDA::"))) {
         exists = CD_UNKNOWN;
     }
     symbol->tested |= exists == CD_UNKNOWN;

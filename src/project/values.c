@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_COMPARED_LIST = 64 };
+enum { LONGEST_COMPARED_LIST = 64, LONGEST_KEPT_ELEMENT = 256 };
 
 bool cd_is_certain(const char *value)
 {
@@ -26,6 +26,22 @@ const char *cd_without_maybe(cd_arena *arena, const char *value)
     return cd_contains(value, CD_MAYBE) ? cd_replace(arena, value, CD_MAYBE, "") : value;
 }
 
+const char *cd_condense(cd_arena *arena, const char *value)
+{
+    cd_strings elements = cd_elements(arena, value);
+    cd_strings kept = CD_STRINGS(arena, CD_UNKNOWN_TEXT);
+    bool has_cuda_source = false;
+    CD_EACH (const char, element, elements) {
+        bool is_first_source = !has_cuda_source && cd_ends_with(element, ".cu") && !cd_contains(element, CD_MAYBE);
+        bool is_name = !strpbrk(element, "/. " CD_UNKNOWN_TEXT) && kept.count < LONGEST_COMPARED_LIST;
+        has_cuda_source |= is_first_source;
+        if (strlen(element) < LONGEST_KEPT_ELEMENT && kept.count < 2 * LONGEST_COMPARED_LIST &&
+            (is_first_source || is_name || cd_contains(element, "CUDA::")))
+            cd_strings_add_once(arena, &kept, element);
+    }
+    return cd_join(arena, kept, ";");
+}
+
 const char *cd_either(cd_arena *arena, const char *a, const char *b)
 {
     if (a == b || cd_equals(a, b))
@@ -35,6 +51,10 @@ const char *cd_either(cd_arena *arena, const char *a, const char *b)
     const char *appended = cd_after_prefix(cd_after_prefix(b, a), ";");
     if (appended)
         return cd_format(arena, "%s;%s", a, cd_maybe(arena, appended));
+
+    /* Flags that grow under one doubt after another would double each time. */
+    if (cd_starts_with(b, a))
+        return cd_maybe(arena, b);
 
     cd_strings first = cd_elements(arena, a);
     cd_strings second = cd_elements(arena, b);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_VALUE = 256 * 1024, DEEPEST_REFERENCE = 16 };
+enum { LONGEST_VALUE = 256 * 1024, LONGEST_LIST = 2048, DEEPEST_REFERENCE = 16 };
 
 cd_symbol *cd_symbol_named(cd_reader *reader, const char *name)
 {
@@ -47,8 +47,8 @@ static void store(cd_reader *reader, cd_symbol *symbol, cd_binding binding, bool
 {
     if (doubtful)
         binding.value = cd_either(reader->arena, cd_binding_of(reader, symbol->name).value, binding.value);
-    if (binding.value && strlen(binding.value) > LONGEST_VALUE)
-        binding.value = CD_UNKNOWN_TEXT;
+    if (binding.value && strlen(binding.value) > (cd_ends_with(symbol->name, "_PATH") ? LONGEST_VALUE : LONGEST_LIST))
+        binding.value = cd_condense(reader->arena, binding.value);
     reader->work -= doubtful && binding.value ? 4 * (ptrdiff_t)strlen(binding.value) : 0;
     if (reader->scope->parent)
         *CD_ADD(reader->arena, &reader->scope->undo) = (cd_assignment){.symbol = symbol, .binding = symbol->normal};
