@@ -28,7 +28,8 @@ if(CD_SANITIZE)
 endif()
 
 if(CD_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
+    # Tracing each comparison halves the speed. Keywords are still learnt, from the calls of strcmp and strstr.
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endif()
 
 find_program(CD_CCACHE ccache)

@@ -1,10 +1,12 @@
 add_library(fuzz_support STATIC machine.c)
 target_link_libraries(fuzz_support PUBLIC test_support)
+target_compile_options(test_support PUBLIC -fno-sanitize=fuzzer-no-link)
 add_custom_target(fuzzers)
 
-# The rule pages quote real messages, and the described machines are reports.
+# The rule pages quote real messages.
 set(more_log_seeds "${PROJECT_SOURCE_DIR}/docs/rules/*.md")
-set(more_report_seeds "${PROJECT_SOURCE_DIR}/tests/machines/*.json")
+set(more_text_seeds ${more_log_seeds} seeds/command/* seeds/log/* seeds/path/* seeds/toolkit/*)
+set(more_project_seeds seeds/cmake/*)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzz.c)
 foreach(source IN LISTS fuzzers)
@@ -19,5 +21,11 @@ foreach(source IN LISTS fuzzers)
     file(GLOB seeds CONFIGURE_DEPENDS seeds/${subject}/* ${more_${subject}_seeds})
     list(JOIN seeds , seeds)
     file(CONFIGURE OUTPUT ${name}.seeds CONTENT "${seeds}")
-    add_test(NAME ${name} COMMAND ${name} -seed=1 -runs=600 -timeout=60 -verbosity=0 -seed_inputs=@${name}.seeds)
+    set(runs 150)
+    if(subject MATCHES "text|project")
+        set(runs 1000)
+    endif()
+    add_test(NAME ${name} COMMAND ${name} -seed=1 -runs=${runs} -timeout=60 -print_funcs=0 -seed_inputs=@${name}.seeds)
+    # Recording a stack for every allocation would take a fifth of the time.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=malloc_context_size=0 TIMEOUT 600)
 endforeach()

@@ -3,7 +3,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    fuzz_case fuzz = fuzz_open(data, size);
+    fuzz_case fuzz = fuzz_open_bare(data, size);
     fuzz_write_input(&fuzz, "build.log");
     fuzz_diagnose(&fuzz, CD_STRINGS(fuzz.arena, "explain", "build.log"));
     fuzz_close(&fuzz);

@@ -11,7 +11,7 @@ static const char nvcc_output[] = "Cuda compilation tools, release 12.4, V12.4.1
 static const char profile[] = "TOP = $(_HERE_)/..\nCICC_PATH = $(TOP)/nvvm/bin\nPATH += $(CICC_PATH):$(_HERE_):\n"
                               "INCLUDES += \"-I$(TOP)/include\"\nLIBRARIES =+ \"-L$(TOP)/lib64\"\n";
 
-static void require(bool holds, const char *promise, const char *shown)
+void fuzz_require(bool holds, const char *promise, const char *shown)
 {
     if (holds)
         return;
@@ -53,16 +53,26 @@ static void install_visual_studio(fuzz_case *fuzz)
     fuzz_write(fuzz, below(fuzz, vc, "Auxiliary/Build/vcvars64.bat"), "");
 }
 
-fuzz_case fuzz_open(const uint8_t *data, size_t size)
+cd_bytes fuzz_copy(cd_arena *arena, const uint8_t *data, size_t size)
+{
+    char *copy = cd_alloc(arena, size + 1);
+    memcpy(copy, data, size);
+    return (cd_bytes){.data = copy, .size = size};
+}
+
+fuzz_case fuzz_open_bare(const uint8_t *data, size_t size)
 {
     fuzz_case fuzz = {.arena = cd_arena_create()};
-    char *copy = cd_alloc(fuzz.arena, size + 1);
-    memcpy(copy, data, size);
-    fuzz.input = (cd_bytes){.data = copy, .size = size};
-    fuzz.sections = cd_split(fuzz.arena, copy, '\f');
+    fuzz.input = fuzz_copy(fuzz.arena, data, size);
+    fuzz.sections = cd_split(fuzz.arena, fuzz.input.data, '\f');
+    fuzz.machine = memory_host_create(fuzz.arena, cd_contains(fuzz.input.data, ":\\") ? CD_WINDOWS : CD_LINUX);
+    return fuzz;
+}
 
-    cd_os os = cd_contains(copy, ":\\") ? CD_WINDOWS : CD_LINUX;
-    fuzz.machine = memory_host_create(fuzz.arena, os);
+fuzz_case fuzz_open(const uint8_t *data, size_t size)
+{
+    fuzz_case fuzz = fuzz_open_bare(data, size);
+    cd_os os = fuzz.machine->host.os;
     fuzz.toolkit = os == CD_WINDOWS ? "C:\\CUDA" : "/usr/local/cuda";
     install_toolkit(&fuzz);
     const char *bin = os == CD_WINDOWS ? "C:\\Windows\\System32" : "/usr/bin";
@@ -108,6 +118,14 @@ void fuzz_write_input(fuzz_case *fuzz, const char *path)
     memory_add_file(fuzz->machine, absolute(fuzz, path), "")->content = fuzz->input;
 }
 
+void fuzz_write_project(fuzz_case *fuzz)
+{
+    static const char *const files[] = {"CMakeLists.txt", "sub/CMakeLists.txt", "CMakePresets.json",
+                                        "build/CMakeCache.txt", "build/CMakeFiles/3.28.3/CMakeCUDACompiler.cmake"};
+    for (size_t i = 0; i < CD_COUNT(files); i++)
+        fuzz_write(fuzz, files[i], fuzz_section(fuzz, i));
+}
+
 void fuzz_set(fuzz_case *fuzz, const char *variable, const char *value)
 {
     if (value)
@@ -122,10 +140,10 @@ int fuzz_run(fuzz_case *fuzz, cd_strings arguments)
 
     const char *errors = memory_output(machine, CD_STDERR);
     const char *shown = cd_format(fuzz->arena, "%s%s", memory_output(machine, CD_STDOUT), errors);
-    require(status >= 0 && status <= 2, "the exit code is 0, 1 or 2", shown);
-    require(status != 2 || *errors, "exit code 2 comes with a reason", shown);
-    require(cd_equals(cd_valid_utf8(&machine->host, fuzz->arena, shown), shown), "the output is UTF-8", shown);
-    require(!strpbrk(shown, "\033\a\b"), "the output holds no terminal controls", shown);
+    fuzz_require(status >= 0 && status <= 2, "the exit code is 0, 1 or 2", shown);
+    fuzz_require(status != 2 || *errors, "exit code 2 comes with a reason", shown);
+    fuzz_require(cd_equals(cd_valid_utf8(&machine->host, fuzz->arena, shown), shown), "the output is UTF-8", shown);
+    fuzz_require(!strpbrk(shown, "\033\a\b"), "the output holds no terminal controls", shown);
     return status;
 }
 
@@ -138,19 +156,19 @@ void fuzz_diagnose(fuzz_case *fuzz, cd_strings arguments)
 
     const char *report = memory_file_at(fuzz->machine, absolute(fuzz, "written.json"))->content.data;
     cJSON *parsed = cJSON_Parse(report);
-    require(parsed != NULL, "the report is JSON", report);
+    fuzz_require(parsed != NULL, "the report is JSON", report);
     cJSON_Delete(parsed);
 
     static const char *const formats[] = {"json", "markdown", "github", "junit"};
     const char *format = formats[fuzz->input.size % CD_COUNT(formats)];
     int status = fuzz_run(fuzz, CD_STRINGS(fuzz->arena, "check", "--from", "written.json", "--format", format));
-    require(status != 2, "a report can be read again", memory_output(fuzz->machine, CD_STDERR));
+    fuzz_require(status != 2, "a report can be read again", memory_output(fuzz->machine, CD_STDERR));
 }
 
 void fuzz_require_nothing_planted_ran(const fuzz_case *fuzz)
 {
     CD_EACH (const char, line, fuzz->machine->started)
-        require(!cd_contains(line, "planted/g++") && !cd_contains(line, "planted\\cl.exe") &&
-                    !cd_contains(cd_until(fuzz->arena, line, " "), "planted"),
-                "a program that only a file names is never started", line);
+        fuzz_require(!cd_contains(line, "planted/g++") && !cd_contains(line, "planted\\cl.exe") &&
+                         !cd_contains(cd_until(fuzz->arena, line, " "), "planted"),
+                     "a program that only a file names is never started", line);
 }
