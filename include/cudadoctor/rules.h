@@ -54,6 +54,7 @@ void cd_fix_use_compiler(cd_finding *finding, const cd_toolchain *picked, const 
 /* Installs part of the picked toolkit, the way that the toolkit was installed. */
 void cd_fix_install_part(cd_finding *finding, const cd_toolchain *picked, const char *title, cd_packages packages);
 void cd_fix_reinstall_part(cd_finding *finding, const cd_toolchain *picked, const char *title, cd_packages packages);
+void cd_fix_permissions(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit);
 /* An unknown release, or a major version of 0, stands for the default one. */
 void cd_fix_install_toolkit(cd_finding *finding, const cd_toolchain *picked, cd_version release);
 void cd_fix_install_compiler(cd_finding *finding, const cd_toolchain *picked, int major);

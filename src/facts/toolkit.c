@@ -73,6 +73,7 @@ static const cd_field compiler_fields[] = {
     CD_FIELD(cd_compiler, glibc, VERSION),
     CD_FIELD(cd_compiler, include_folders, STRINGS),
     CD_FIELD(cd_compiler, library_folders, STRINGS),
+    CD_FIELD(cd_compiler, own_binutils, ANSWER),
     CD_FIELD(cd_compiler, localrc, TEXT),
     CD_FIELD(cd_compiler, localrc_folders, STRINGS),
     CD_FIELD(cd_compiler, untrusted, FLAG),

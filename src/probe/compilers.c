@@ -68,13 +68,24 @@ static void take_folders(cd_survey *survey, cd_compiler *compiler, const char *o
         add_folder(survey, &compiler->library_folders, folder);
 }
 
+static cd_answer has_own_binutils(const cd_survey *survey, const char *output)
+{
+    const char *list = cd_until(survey->arena, cd_after(output, "\nCOMPILER_PATH="), "\n");
+    cd_strings folders = cd_words(survey->arena, list, ":");
+    CD_EACH (const char, folder, folders)
+        if (cd_is_file(survey, cd_path_join(survey->arena, CD_LINUX, folder, "as")))
+            return CD_YES;
+    return list ? cd_answer_of(cd_contains(output, " --with-as=")) : CD_UNKNOWN;
+}
+
 /* The lines that are neither the verbose chatter nor a macro. */
 static const char *complaint_in(cd_survey *survey, const char *output)
 {
     cd_strings lines = cd_lines(survey->arena, output);
     cd_strings kept = {0};
     CD_EACH (const char, line, lines)
-        if (line[0] != '#' && (cd_contains(line, "rror") || cd_contains(line, "not found") || lines.count < 4))
+        if (line[0] != '#' && (cd_contains(line, "rror:") || cd_contains(line, "-Error-") ||
+                               cd_contains(line, "ERROR") || cd_contains(line, "not found") || lines.count < 4))
             cd_strings_add(survey->arena, &kept, line);
     return cd_kept_output(survey, cd_join(survey->arena, kept, "\n"), COMPLAINT_LIMIT);
 }
@@ -88,6 +99,7 @@ static void read_answer(cd_survey *survey, const cd_job *job, void *subject)
     compiler->glibc = version_in(survey, job->output, "__GLIBC__", "__GLIBC_MINOR__");
     compiler->libstdcxx = cd_version_parse(macro_in(survey, job->output, "_GLIBCXX_RELEASE"));
     take_folders(survey, compiler, job->output);
+    compiler->own_binutils = has_own_binutils(survey, job->output);
     if (job->exit_code)
         compiler->complaint = complaint_in(survey, job->output);
 }

@@ -56,7 +56,9 @@ static const char *const build_variables[] = {"PATH",
                                               "DISTUTILS_USE_SDK",
                                               "NVTOOLSEXT_PATH",
                                               "INCLUDE",
-                                              "LIB"};
+                                              "LIB",
+                                              "INCLUDES",
+                                              "LIBRARIES"};
 
 static void record_variables(cd_survey *survey)
 {

@@ -205,6 +205,8 @@ static void classify(cd_survey *survey, cd_nvcc *nvcc)
 
 static void ask(cd_survey *survey, cd_nvcc *nvcc)
 {
+    if (survey->os == CD_LINUX && cd_kind_at(survey->facts, nvcc->path) != CD_KIND_PROGRAM)
+        return;
     cd_allow(survey, nvcc->path);
     cd_toolkit *toolkit = (cd_toolkit *)cd_toolkit_at(survey->facts, nvcc->toolkit);
     if (toolkit && cd_path_equals(survey->os, toolkit->nvcc, nvcc->path)) {

@@ -68,6 +68,10 @@ void cd_note_headers(cd_survey *survey, const char *folder)
     cd_place *place = cd_note_place(survey, folder);
     if (place->kind != CD_KIND_FOLDER || place->headers.known)
         return;
+    if (kind_of(survey, cd_path_join(survey->arena, survey->os, folder, "cuda_runtime.h")) == CD_KIND_UNREADABLE) {
+        place->kind = CD_KIND_UNREADABLE;
+        return;
+    }
     place->headers.known = true;
     const char *previous = NULL;
     for (size_t i = 0; cd_component_at(i); i++) {

@@ -153,8 +153,11 @@ void cd_probe_toolchains(cd_survey *survey)
         cd_note_on_path(survey, part_names[i]);
     if (survey->os == CD_LINUX) {
         cd_list_compilers(survey);
-        cd_note_on_path(survey, "gcc");
-        cd_note_on_path(survey, "g++");
+        cd_strings basics = CD_STRINGS(survey->arena, "gcc", "g++", "as", "ld");
+        CD_EACH (const char, name, basics) {
+            cd_note_on_path(survey, name);
+            cd_note_program(survey, CD_STRINGS(survey->arena, "/usr/bin"), name);
+        }
         note_cxx_variable(survey);
     }
     for (int tool = 0; tool < CD_TOOL_COUNT; tool++)

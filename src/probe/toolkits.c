@@ -142,6 +142,19 @@ static void note_python_toolkits(cd_survey *survey, const char *home)
     }
 }
 
+/* Entries that the search of PATH passes over: "~/cuda/bin" in quotes, and the current folder. */
+static void note_odd_path_entries(cd_survey *survey, const char *home)
+{
+    cd_strings entries = cd_split(survey->arena, cd_env_get(&survey->env, CD_LINUX, "PATH"), ':');
+    CD_EACH (const char, entry, entries) {
+        if (cd_starts_with(entry, "~/"))
+            note_matches(survey, cd_path_join(survey->arena, CD_LINUX, home, entry + 2), "nvcc");
+        else if (!*entry || cd_equals(entry, "."))
+            cd_note_nvcc(survey, cd_path_join(survey->arena, CD_LINUX, survey->facts->system.current_folder, "nvcc"),
+                         false);
+    }
+}
+
 static void note_linux_toolkits(cd_survey *survey)
 {
     static const char *const usual_places[] = {"usr/local/cuda*/bin/nvcc", "opt/cuda*/bin/nvcc",
@@ -156,6 +169,7 @@ static void note_linux_toolkits(cd_survey *survey)
     const char *home = survey->host->identity(survey->host, survey->arena).home;
     note_matches(survey, home, "cuda-*/bin/nvcc");
     note_python_toolkits(survey, home);
+    note_odd_path_entries(survey, home);
 
     cd_strings foreign = cd_note_program(survey, survey->path, "nvcc.exe");
     CD_EACH (const char, path, foreign)

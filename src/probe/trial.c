@@ -104,7 +104,8 @@ void cd_plan_nvcc_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_
 static const char *obstacle_to(cd_survey *survey, const cd_toolchain *picked)
 {
     const cd_choice *compiler = &picked->compiler_choice;
-    if (!picked->nvcc || picked->nvcc->kind == CD_NVCC_FOREIGN)
+    if (!picked->nvcc || picked->nvcc->kind == CD_NVCC_FOREIGN ||
+        (picked->os == CD_LINUX && cd_kind_at(picked->facts, picked->nvcc->path) == CD_KIND_FILE))
         return "there is no nvcc to run";
     if (!cd_is_allowed(survey, picked->nvcc->path))
         return cd_format(survey->arena, "only a file names %s; allow it with --nvcc", picked->nvcc->path);

@@ -96,6 +96,22 @@ static const char *libraries_text(const cd_toolchain *picked)
                      cd_join(arena, absent, ", "));
 }
 
+static const char *failed_stage(const char *output)
+{
+    static const char *const signs[][2] = {{"CMake Error", "stopped while configuring"},
+                                           {"#error", "stopped in the preprocessor"},
+                                           {"compilation terminated", "stopped in the preprocessor"},
+                                           {"nvcc fatal", "refused by nvcc"},
+                                           {"ptxas", "stopped in ptxas"},
+                                           {"ld returned", "stopped while linking"},
+                                           {"error LNK", "stopped while linking"},
+                                           {"detected in the compilation", "stopped while compiling"}};
+    for (size_t i = 0; i < CD_COUNT(signs); i++)
+        if (cd_contains(output, signs[i][0]))
+            return signs[i][1];
+    return "failed";
+}
+
 static cd_row trial_row(const cd_toolchain *picked)
 {
     const cd_trial *trial = &picked->facts->trial;
@@ -103,7 +119,7 @@ static cd_row trial_row(const cd_toolchain *picked)
     if (trial->status == CD_PASSED)
         row = (cd_row){CD_ROW_OK, row.subject, trial->links ? "compiled and linked" : "compiled"};
     else if (trial->status == CD_FAILED)
-        row = (cd_row){CD_ROW_FAILED, row.subject, "failed"};
+        row = (cd_row){CD_ROW_FAILED, row.subject, failed_stage(trial->output)};
     if (trial->reason)
         row.text = cd_format(picked->arena, "%s (%s)", row.text, trial->reason);
     return row;
@@ -149,7 +165,7 @@ cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis)
     return rows;
 }
 
-static const char *tally(cd_arena *arena, const cd_findings *findings)
+static const char *tally(cd_arena *arena, const cd_findings *findings, const char *lead_in)
 {
     int counts[CD_ERROR + 1] = {0};
     int ignored = 0;
@@ -165,7 +181,7 @@ static const char *tally(cd_arena *arena, const cd_findings *findings)
                                      counts[severity] > 1 ? "s" : ""));
     if (ignored)
         cd_strings_add(arena, &parts, cd_format(arena, "%d ignored", ignored));
-    return parts.count ? cd_format(arena, ": %s", cd_join(arena, parts, ", ")) : "";
+    return parts.count ? cd_format(arena, "%s%s", lead_in, cd_join(arena, parts, ", ")) : "";
 }
 
 static const char *log_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
@@ -182,7 +198,7 @@ static const char *log_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
         return "A CUDA step failed, but its cause is not in this log";
     if (findings->all.count == 1)
         return cd_format(arena, "The cause is %s", cd_rule_of(first->rule)->id);
-    return cd_format(arena, "The likeliest cause is %s%s", cd_rule_of(first->rule)->id, tally(arena, findings));
+    return cd_format(arena, "The likeliest cause is %s%s", cd_rule_of(first->rule)->id, tally(arena, findings, ": "));
 }
 
 static const char *clause_on_other(const cd_outlook *judged, const cd_outlook *other)
@@ -226,9 +242,10 @@ const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
         cd_put_format(&out, "%s %s from this shell", what, outcome);
     if (judged->first_error == CD_NO_RULE && cd_first_error(&diagnosis->findings))
         cd_put(&out, ", but the build in the log failed");
+    size_t own_length = out.length;
     for (int tool = 0; tool < CD_TOOL_COUNT && !build->command.count; tool++)
         if (diagnosis->outlooks[tool].toolchain && tool != (int)picked->tool)
             cd_put(&out, clause_on_other(judged, &diagnosis->outlooks[tool]));
-    cd_put(&out, tally(arena, &diagnosis->findings));
+    cd_put(&out, tally(arena, &diagnosis->findings, out.length == own_length ? ": " : ". Found "));
     return cd_buffer_text(&out);
 }

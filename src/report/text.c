@@ -2,6 +2,8 @@
 #include <cudadoctor/repair.h>
 #include <cudadoctor/report/text.h>
 
+#include <string.h>
+
 #define BOLD "1"
 #define DIM "2"
 #define RED "1;31"
@@ -46,6 +48,12 @@ static void put_line(page *p, const char *indent, const char *color, const char 
     cd_put_char(&p->out, '\n');
 }
 
+static const char *shortened(cd_arena *arena, const char *text)
+{
+    enum { LONGEST_LINE = 1000 };
+    return strlen(text) > LONGEST_LINE ? cd_format(arena, "%.*s...", LONGEST_LINE, text) : text;
+}
+
 static void put_rows(page *p, cd_rows rows)
 {
     static const char *const labels[] = {"ok  ", "--  ", "warn", "FAIL"};
@@ -74,13 +82,13 @@ static void put_finding(page *p, const cd_finding *finding, cd_shell shell, bool
     put(p, finding->ignored ? DIM : colors[finding->severity],
         cd_format(arena, "%s%s[%s]", finding->ignored ? "ignored " : "", cd_severity_name(finding->severity),
                   cd_rule_of(finding->rule)->id));
-    put_line(p, ": ", in_full ? BOLD : NULL, finding->message);
+    put_line(p, ": ", in_full ? BOLD : NULL, shortened(arena, finding->message));
     if (finding->caused_by != CD_NO_RULE)
         put_line(p, "  this follows from ", NULL, cd_rule_of(finding->caused_by)->id);
     if (!in_full)
         return;
     CD_EACH (const char, evidence, finding->evidence)
-        put_line(p, "  ", NULL, evidence);
+        put_line(p, "  ", NULL, shortened(arena, evidence));
     put_fix(p, &finding->fix, shell);
 }
 

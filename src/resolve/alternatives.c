@@ -41,7 +41,9 @@ const cd_compiler *cd_best_compiler(const cd_facts *facts, const cd_toolkit *too
 static bool meets_needs(const cd_toolchain *other)
 {
     if (!other->toolkit || other->nvcc->kind == CD_NVCC_CUT_OFF || cd_failure_of(other->facts, other->nvcc->path) ||
-        other->nvcc->complaint || other->nvcc->untrusted || cd_missing_parts(other).count)
+        other->nvcc->complaint || other->nvcc->untrusted ||
+        (other->os == CD_LINUX && cd_kind_at(other->facts, other->nvcc->path) == CD_KIND_FILE) ||
+        cd_missing_parts(other).count)
         return false;
     cd_version torch = other->facts->torch.cuda;
     if (other->tool == CD_TOOL_PYTORCH && cd_version_known(torch) && torch.major != other->toolkit->version.major)

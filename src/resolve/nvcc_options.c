@@ -18,6 +18,7 @@ typedef enum {
     DEVICE_RUNTIME,
     MACHINE,
     OUTPUT,
+    LANGUAGE,
     INCLUDE,
     SYSTEM_INCLUDE,
     LIBRARY_FOLDER,
@@ -70,7 +71,7 @@ static const option known_options[] = {
     {"--define-macro", "-D", DEFINE},
     {"--compiler-options", "-Xcompiler", HOST_OPTION},
     {"--options-file", "-optf", OPTIONS_FILE},
-    {"--x", "-x", OTHER_WITH_VALUE},
+    {"--x", "-x", LANGUAGE},
     {"--undefine-macro", "-U", UNDEFINE},
     {"--optimize", "-O", OTHER_WITH_VALUE},
     {"--pre-include", "-include", OTHER_WITH_VALUE},
@@ -110,7 +111,8 @@ typedef struct parser {
     cd_arena *arena;
     const cd_facts *facts;
     cd_nvcc_options *options;
-    bool in_file;
+    const char *file; /* the options file that is being read */
+    const struct parser *outer;
 } parser;
 
 static void parse(parser *p, cd_strings arguments);
@@ -219,11 +221,15 @@ static void read_options_files(const parser *p, const char *list)
 {
     cd_strings names = cd_words(p->arena, list, ",");
     CD_EACH (const char, name, names) {
+        for (const parser *reader = p; reader; reader = reader->outer)
+            if (cd_equals(reader->file, name))
+                p->options->looping_file = name;
         if (cd_strings_has(p->options->options_files, name) || p->options->options_files.count >= CD_MAX_OPTIONS_FILES)
             continue;
         cd_strings_add(p->arena, &p->options->options_files, name);
         parser inner = *p;
-        inner.in_file = true;
+        inner.file = name;
+        inner.outer = p;
         CD_EACH (const cd_options_file, file, p->facts->options_files)
             if (cd_equals(file->name, name))
                 parse(&inner, file->arguments);
@@ -267,7 +273,7 @@ static void apply_value(parser *p, const option *o, const char *value)
     switch (o->means) {
     case CCBIN:
         options->ccbin = value;
-        options->ccbin_from_file = p->in_file;
+        options->ccbin_from_file = p->file != NULL;
         break;
     case ARCH:
         set_arch(p, o, value);
@@ -315,12 +321,21 @@ static void apply_value(parser *p, const option *o, const char *value)
         break;
     default:
         options->output = o->means == OUTPUT ? value : options->output;
+        options->language = o->means == LANGUAGE ? value : options->language;
         leave_out(p, o, value);
     }
 }
 
+/* An option of a later nvcc may take a value, which is then no input file. */
+static bool is_value(const char *word, const char *unknown_option)
+{
+    return unknown_option && !strchr(unknown_option, '=') && (cd_is_letter(word[0]) || cd_is_digit(word[0])) &&
+           !strchr(word, '.');
+}
+
 static void parse(parser *p, cd_strings arguments)
 {
+    const char *unknown = NULL;
     for (size_t i = 0; i < arguments.count; i++) {
         const char *word = arguments.items[i];
         if (cd_equals(word, "-m32") || cd_equals(word, "-m64"))
@@ -332,12 +347,15 @@ static void parse(parser *p, cd_strings arguments)
         else if (o && (value || i + 1 < arguments.count))
             apply_value(p, o, value ? value : arguments.items[++i]);
         else
-            cd_strings_add(p->arena, word[0] == '-' ? &p->options->left_out : &p->options->inputs, word);
+            cd_strings_add(p->arena,
+                           word[0] == '-' || is_value(word, unknown) ? &p->options->left_out : &p->options->inputs,
+                           word);
+        unknown = !o && word[0] == '-' ? word : NULL;
     }
 }
 
 void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings arguments, cd_nvcc_options *options)
 {
-    parser p = {arena, facts, options, false};
+    parser p = {arena, facts, options, NULL, NULL};
     parse(&p, arguments);
 }

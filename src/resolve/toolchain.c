@@ -128,6 +128,10 @@ static void resolve_gcc(cd_toolchain *picked)
         cd_strings_add_all(picked->arena, &picked->include_folders, compiler->include_folders);
         cd_strings_add_all(picked->arena, &picked->library_folders, compiler->library_folders);
     }
+    /* Debian's toolkit relies on the compiler's own folders, which a broken compiler does not tell. */
+    if (picked->toolkit && picked->toolkit->layout == CD_LAYOUT_DEBIAN &&
+        (!compiler || compiler->compiles_cxx != CD_YES))
+        cd_strings_add(picked->arena, &picked->include_folders, "/usr/include");
 }
 
 /* A link that is cut off has no folders. Its toolkit's stand in, so that the faults behind that one show too. */

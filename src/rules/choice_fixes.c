@@ -34,6 +34,14 @@ static const char *c_driver_beside(const cd_toolchain *picked, const char *cxx)
     return cd_kind_at(picked->facts, path) == CD_KIND_PROGRAM ? path : cxx;
 }
 
+/* It beats CMAKE_CUDA_HOST_COMPILER, even a project's own, but not a -ccbin among the flags or FindCUDA's setting. */
+static bool cudahostcxx_decides(const cd_toolchain *picked)
+{
+    const cd_choice *choice = &picked->compiler_choice;
+    return picked->tool == CD_TOOL_CMAKE && !picked->facts->build.ccbin && !cd_ends_with(choice->source, "FLAGS") &&
+           !(choice->from_file && picked->facts->cmake.project.legacy.name);
+}
+
 /* False if no variable can carry it: nvcc splits its flags at blanks, and before 11.5 reads none. */
 static bool select_compiler(cd_finding *finding, const cd_toolchain *picked, const char *path)
 {
@@ -43,6 +51,8 @@ static bool select_compiler(cd_finding *finding, const cd_toolchain *picked, con
     bool by_flags = cd_ends_with(choice->variable, "_FLAGS") && cd_starts_with(choice->variable, "NVCC_");
     if (by_flags && flags_can_carry) {
         set_ccbin_flag(finding, picked, choice->variable, path);
+    } else if (cudahostcxx_decides(picked)) {
+        cd_fix_change(finding, CD_SET, "CUDAHOSTCXX", path);
     } else if (choice->named && !choice->variable) {
         if (flags_can_carry && !choice->from_file)
             set_ccbin_flag(finding, picked, "NVCC_APPEND_FLAGS", path);

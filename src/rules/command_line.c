@@ -1,4 +1,4 @@
-/* Faults in an exact nvcc command line. */
+/* Faults in what nvcc is given: its command line, and the variables that add to it. */
 #include <cudadoctor/rules.h>
 
 #include <string.h>
@@ -18,11 +18,13 @@ static void missing_folders(const cd_toolchain *picked, cd_findings *out, const 
     cd_fix_summary(f, "Correct the path, or take it off the command line");
 }
 
-/* A word that nvcc takes for a file: one of cl's options, or an option whose dash a word processor changed. */
+/* A word that nvcc takes for a file: cl's option, half of an unquoted path, or a dash from a word processor. */
 static bool is_stray(const cd_toolchain *picked, const char *input)
 {
     bool starts_with_long_dash = cd_starts_with(input, "\xE2\x80\x93") || cd_starts_with(input, "\xE2\x80\x94");
-    return starts_with_long_dash || (picked->os == CD_WINDOWS && input[0] == '/' && !strpbrk(input + 1, "/\\."));
+    bool has_no_type = !strchr(cd_path_name(picked->arena, picked->os, input), '.') && !picked->options.language;
+    return starts_with_long_dash || has_no_type ||
+           (picked->os == CD_WINDOWS && input[0] == '/' && !strpbrk(input + 1, "/\\."));
 }
 
 static bool is_gcc_option(const char *option)
@@ -49,26 +51,75 @@ static void stray_argument(const cd_toolchain *picked, cd_findings *out)
     if (!stray)
         return;
     cd_finding *f = cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "nvcc does not take %s as an option", stray);
-    cd_add_evidence(f, "it stands among nvcc's own arguments");
-    if (cd_is_ascii(stray))
+    cd_strings variables = CD_STRINGS(picked->arena, "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
+    const char *source = "the command line";
+    CD_EACH (const char, name, variables)
+        source = cd_contains(cd_variable_of(picked, name), stray) ? name : source;
+    cd_add_evidence(f, "%s holds it", source);
+    if (cd_is_letter(stray[0]) || cd_is_digit(stray[0]))
+        cd_fix_summary(f, "Remove it, or put quotes around the path that it belongs to");
+    else if (cd_is_ascii(stray))
         cd_fix_summary(f, "Hand it on with %s", cd_starts_with(stray, "-Wl,") ? "-Xlinker" : "-Xcompiler");
     else
         cd_fix_summary(f, "Type it again, with a plain hyphen");
 }
 
+/* nvcc.profile adds to these, so what a Makefile exported under the same name reaches the host compiler. */
+static void inherited_words(const cd_toolchain *picked, cd_findings *out, const char *variable)
+{
+    cd_strings words = cd_split_nvcc_flags(picked->arena, picked->os, cd_variable_of(picked, variable));
+    if (!words.count || words.items[0][0] == '-' || cd_path_is_absolute(picked->os, words.items[0]))
+        return;
+    cd_finding *f =
+        cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR,
+                       "nvcc hands the variable %s to the host compiler, which takes it for a file", variable);
+    f->disproved_by = CD_LINKING;
+    cd_add_evidence(f, "%s=%s", variable, cd_variable_of(picked, variable));
+    cd_fix_summary(f, "Unset it");
+    cd_fix_change(f, CD_UNSET, variable, NULL);
+}
+
+/* GCC passes over a folder that is absent, but stops at one that it may not read. */
+static void unreadable_include_folders(const cd_toolchain *picked, cd_findings *out, const char *variable)
+{
+    cd_strings folders = cd_env_list(picked->arena, picked->env, picked->os, variable);
+    CD_EACH (const char, folder, folders) {
+        if (cd_kind_at(picked->facts, folder) != CD_KIND_UNREADABLE)
+            continue;
+        cd_finding *f =
+            cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_ERROR, "%s names a folder that cannot be read", variable);
+        f->disproved_by = CD_COMPILING;
+        cd_add_evidence(f, "the compiler stops at %s with \"Permission denied\"", folder);
+        cd_fix_summary(f, "Take it out of %s", variable);
+        cd_fix_change(f, CD_REMOVE, variable, folder);
+    }
+}
+
+static void bad_options_file(cd_findings *out, const char *name, const char *fault, const char *advice)
+{
+    cd_finding *f = cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "nvcc's options file %s", fault);
+    cd_add_evidence(f, "--options-file names %s", name);
+    cd_fix_summary(f, "%s", advice);
+}
+
 void cd_judge_command_line(const cd_toolchain *picked, cd_findings *out)
 {
+    unreadable_include_folders(picked, out, "CPATH");
+    unreadable_include_folders(picked, out, "CPLUS_INCLUDE_PATH");
+    if (picked->toolkit && picked->toolkit->layout != CD_LAYOUT_DEBIAN)
+        inherited_words(picked, out, "INCLUDES");
     if (picked->tool != CD_TOOL_NVCC)
         return;
+    if (picked->toolkit && !picked->options.compile_only)
+        inherited_words(picked, out, "LIBRARIES");
     missing_folders(picked, out, "-I", picked->options.include_folders);
     missing_folders(picked, out, "-isystem", picked->options.system_include_folders);
     missing_folders(picked, out, "-L", picked->options.library_folders);
     stray_argument(picked, out);
-    CD_EACH (const cd_options_file, file, picked->facts->options_files) {
-        if (file->arguments.known)
-            continue;
-        cd_finding *f = cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "nvcc's options file cannot be read");
-        cd_add_evidence(f, "--options-file names %s", file->name);
-        cd_fix_summary(f, "Run this from the folder in which the build runs, or correct the name");
-    }
+    CD_EACH (const cd_options_file, file, picked->facts->options_files)
+        if (!file->arguments.known)
+            bad_options_file(out, file->name, "cannot be read",
+                             "Run this from the folder in which the build runs, or correct the name");
+    if (picked->options.looping_file)
+        bad_options_file(out, picked->options.looping_file, "includes itself", "Take that line out");
 }

@@ -68,7 +68,7 @@ static bool ccbin_invalid(const cd_toolchain *picked, cd_findings *out)
 }
 
 /* By default nvcc asks the gcc on the user's PATH for its version, compiles with gcc, and links with g++. */
-static const char *missing_driver(const cd_toolchain *picked)
+static const char *missing_program(const cd_toolchain *picked)
 {
     const cd_choice *choice = &picked->compiler_choice;
     if (!picked->facts->compilers.known || !picked->env->known)
@@ -78,33 +78,70 @@ static const char *missing_driver(const cd_toolchain *picked)
     bool names_folder = cd_kind_at(picked->facts, choice->named) == CD_KIND_FOLDER;
     cd_strings folders = names_folder ? CD_STRINGS(picked->arena, choice->named) : picked->compiler_folders;
     bool runs_gxx = (!choice->named || names_folder) && !picked->options.compile_only && picked->tool == CD_TOOL_NVCC;
-    return runs_gxx && !cd_find_program(picked->arena, picked->facts, folders, "g++") ? "g++" : NULL;
+    if (runs_gxx && !cd_find_program(picked->arena, picked->facts, folders, "g++"))
+        return "g++";
+    cd_strings binutils = CD_STRINGS(picked->arena, "as", picked->options.compile_only ? NULL : "ld");
+    CD_EACH (const char, name, binutils)
+        if (picked->compiler && picked->compiler->own_binutils == CD_NO &&
+            !cd_find_program(picked->arena, picked->facts, picked->program_folders, name))
+            return name;
+    return NULL;
+}
+
+/* A PATH that was overwritten, not extended, loses the system's programs. */
+static bool offer_system_folder(cd_finding *finding, const cd_toolchain *picked, const char *program)
+{
+    if (picked->compiler_choice.named && !picked->compiler)
+        return false;
+    if (cd_choose_from_path(picked, program).path ||
+        !cd_find_program(picked->arena, picked->facts, CD_STRINGS(picked->arena, "/usr/bin"), program))
+        return false;
+    cd_fix_summary(finding, "Put /usr/bin back on PATH");
+    cd_fix_change(finding, CD_PREPEND, "PATH", "/usr/bin");
+    if (picked->nvcc && cd_equals(picked->nvcc_choice.source, "PATH"))
+        cd_fix_change(finding, CD_PREPEND, "PATH", cd_path_parent(picked->arena, picked->os, picked->nvcc->path));
+    return true;
+}
+
+static void fix_missing_compiler(cd_finding *finding, const cd_toolchain *picked, const char *program)
+{
+    const cd_compiler *compiler = picked->compiler;
+    bool is_apt = picked->facts->system.package_manager == CD_APT;
+    const char *package = cd_equals(program, "as") || cd_equals(program, "ld") ? "binutils"
+                          : compiler && cd_contains(compiler->complaint, "features.h")
+                              ? (is_apt ? "libc6-dev" : "glibc-devel")
+                              : NULL;
+    if (program && offer_system_folder(finding, picked, program))
+        return;
+    if (package) {
+        cd_fix_summary(finding, "Install %s", package);
+        cd_fix_system_package(finding, picked->facts, package);
+    } else if (!offer_installed_compiler(finding, picked)) {
+        bool is_gcc = compiler && compiler->family == CD_GCC;
+        bool fits = is_gcc && cd_compiler_fit(picked->toolkit, picked->headers, compiler) == CD_FITS;
+        int newest = is_gcc ? cd_limit_for(picked->toolkit, picked->headers, CD_GCC).newest : 0;
+        cd_fix_install_compiler(finding, picked, fits ? compiler->version.major : newest);
+    }
 }
 
 static bool host_compiler_missing(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_compiler *compiler = picked->compiler;
-    const char *driver = missing_driver(picked);
-    bool lacks_cxx = compiler && compiler->compiles_cxx == CD_NO && compiler->family != CD_NVHPC;
-    if (!driver && !lacks_cxx)
-        return false;
+    const char *program = missing_program(picked);
     cd_finding *f = NULL;
-    int major = cd_limit_for(picked->toolkit, picked->headers, CD_GCC).newest;
-    if (lacks_cxx) {
+    if (compiler && compiler->compiles_cxx == CD_NO && compiler->family != CD_NVHPC) {
         f = cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "%s cannot compile C++", compiler->path);
         say_which(f, picked);
         cd_quote_output(f, compiler->complaint);
-    } else {
-        f = cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "nvcc needs %s, which it will not find", driver);
-        cd_add_evidence(f, "no folder %s holds %s", picked->compiler_choice.named ? "that -ccbin names" : "on PATH",
-                        driver);
+    } else if (program) {
+        bool is_in_named_folder = picked->compiler_choice.named && cd_equals(program, "g++");
+        f = cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "the build needs %s, and will not find it",
+                           program);
+        cd_add_evidence(f, "no folder %s holds %s", is_in_named_folder ? "that -ccbin names" : "on PATH", program);
     }
-    if (compiler && compiler->family == CD_GCC &&
-        cd_compiler_fit(picked->toolkit, picked->headers, compiler) == CD_FITS)
-        major = compiler->version.major;
-    if (!offer_installed_compiler(f, picked))
-        cd_fix_install_compiler(f, picked, compiler && compiler->family == CD_GCC ? major : 0);
-    return true;
+    if (f)
+        fix_missing_compiler(f, picked, program);
+    return f != NULL;
 }
 
 static void fix_mismatched_pair(cd_finding *finding, const cd_toolchain *picked, int newest_gcc)
@@ -122,7 +159,10 @@ static void host_compiler_unsupported(const cd_toolchain *picked, cd_findings *o
 {
     cd_arena *arena = picked->arena;
     const cd_compiler *compiler = picked->compiler;
-    const char *toolkit = cd_toolkit_title(arena, picked->toolkit);
+    bool is_skewed = picked->headers && cd_releases_differ(picked->headers->version, picked->toolkit->version);
+    const char *toolkit =
+        is_skewed ? cd_format(arena, "the host_config.h of CUDA %s", cd_release_text(arena, picked->headers->version))
+                  : cd_toolkit_title(arena, picked->toolkit);
     const char *title = cd_compiler_title(arena, compiler);
     const char *family = cd_until(arena, title, " ");
     cd_limit limit = cd_limit_for(picked->toolkit, picked->headers, compiler->family);
@@ -142,6 +182,11 @@ static void host_compiler_unsupported(const cd_toolchain *picked, cd_findings *o
     if (bypassed)
         cd_add_evidence(
             f, "-allow-unsupported-compiler skips the check, but nvcc must still parse this compiler's headers");
+    cd_finding *skew = cd_finding_of(out, CD_TOOLKIT_VERSION_SKEW);
+    if (is_skewed && skew && fails && cd_compiler_fit(picked->toolkit, NULL, compiler) == CD_FITS) {
+        skew->severity = CD_ERROR;
+        f->caused_by = CD_TOOLKIT_VERSION_SKEW;
+    }
     fix_mismatched_pair(f, picked, cd_limit_for(picked->toolkit, picked->headers, CD_GCC).newest);
 }
 

@@ -204,3 +204,15 @@ void cd_fix_install_compiler(cd_finding *finding, const cd_toolchain *picked, in
     if (finding->fix.steps.count)
         cd_fix_select_compiler(finding, picked, path);
 }
+
+void cd_fix_permissions(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit)
+{
+    cd_arena *arena = picked->arena;
+    bool is_program = cd_kind_at(picked->facts, toolkit->nvcc) == CD_KIND_FILE;
+    cd_fix_summary(finding, "%s",
+                   is_program ? "Make it executable; on a noexec mount, move the toolkit instead"
+                              : "Let every user read the toolkit");
+    cd_fix_step(finding, cd_as_administrator(picked->facts, arena,
+                                             is_program ? CD_STRINGS(arena, "chmod", "a+x", toolkit->nvcc)
+                                                        : CD_STRINGS(arena, "chmod", "-R", "a+rX", toolkit->root)));
+}

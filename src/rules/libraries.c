@@ -40,7 +40,7 @@ static cd_location find_versioned(const cd_toolchain *picked, const char *librar
 
 static void say_where(cd_finding *finding, const cd_toolchain *picked, const char *file, cd_strings folders)
 {
-    const char *main_folder = NULL;
+    const char *main_folder = picked->headers && cd_ends_with(file, ".h") ? picked->headers->folder : NULL;
     CD_EACH (const char, folder, folders) {
         const char *real = cd_real_path(picked->facts, folder);
         if (!main_folder && !cd_ends_with(real, "stubs") && cd_path_is_within(picked->os, real, picked->toolkit->root))

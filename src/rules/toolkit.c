@@ -45,6 +45,30 @@ static bool needs_nv_target(const cd_toolchain *picked)
     return false;
 }
 
+/* The files are there, but this user may not use them, or nvcc cannot spell their path. */
+static bool toolkit_out_of_reach(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_nvcc *nvcc = picked->settings;
+    if (!nvcc || picked->os != CD_LINUX)
+        return false;
+    if (nvcc->here && strpbrk(nvcc->here, "$\"`")) {
+        cd_finding *f =
+            cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, CD_ERROR, "nvcc will not find its own files in %s", nvcc->here);
+        cd_add_evidence(f, "it hands that path to a shell, which expands $, \" and `");
+        cd_fix_summary(f, "Move the toolkit to a folder with a plain name");
+        return true;
+    }
+    CD_EACH (const char, folder, nvcc->include_folders) {
+        if (picked->headers || cd_kind_at(picked->facts, folder) != CD_KIND_UNREADABLE)
+            continue;
+        cd_finding *f = cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, CD_ERROR, "the toolkit's headers cannot be read");
+        cd_add_evidence(f, "this user may not enter %s", cd_real_path(picked->facts, folder));
+        cd_fix_permissions(f, picked, picked->toolkit);
+        return true;
+    }
+    return false;
+}
+
 static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
 {
     cd_arena *arena = picked->arena;
@@ -164,6 +188,15 @@ static void arch_unsupported(const cd_toolchain *picked, cd_findings *out)
     fix_by_release(f, picked, release, cd_format(arena, "Take %s out of the list", list));
 }
 
+static void machine_unsupported(const cd_toolchain *picked, cd_findings *out)
+{
+    if (picked->os != CD_LINUX || !cd_equals(picked->options.machine, "32"))
+        return;
+    cd_finding *f = cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR, "nvcc builds only 64-bit programs");
+    cd_add_evidence(f, "the build asks for -m32");
+    cd_fix_summary(f, "Take -m32 out");
+}
+
 static void cxx_standard_unsupported(const cd_toolchain *picked, cd_findings *out)
 {
     cd_arena *arena = picked->arena;
@@ -214,11 +247,13 @@ void cd_judge_toolkit(const cd_toolchain *picked, cd_findings *out)
     cd_judge_command_line(picked, out);
     if (!picked->toolkit)
         return;
-    toolkit_incomplete(picked, out);
+    if (!toolkit_out_of_reach(picked, out))
+        toolkit_incomplete(picked, out);
     part_of_another_release(picked, out, "ptxas");
     if (!picked->options.compile_only)
         part_of_another_release(picked, out, "nvlink");
     headers_of_another_release(picked, out);
     arch_unsupported(picked, out);
+    machine_unsupported(picked, out);
     cxx_standard_unsupported(picked, out);
 }

@@ -64,15 +64,31 @@ static void explain_absence(cd_finding *finding, const cd_toolchain *picked)
         cd_add_evidence(finding, "%s is a wrapper, and what it starts is gone", picked->nvcc->path);
         cd_quote_output(finding, picked->nvcc->complaint);
     } else if (choice->named) {
-        cd_add_evidence(finding, "%s names %s, and there is no such program", choice->source, choice->named);
+        bool is_folder = cd_kind_at(picked->facts, choice->path) == CD_KIND_FOLDER;
+        cd_add_evidence(finding, "%s names %s, %s", choice->source, choice->named,
+                        is_folder ? "which is a folder" : "and there is no such program");
     } else {
         cd_add_evidence(finding, "no folder on PATH holds nvcc");
     }
     CD_EACH (const char, folder, picked->program_folders)
         if (cd_kind_at(picked->facts, folder) == CD_KIND_UNREADABLE)
             cd_add_evidence(finding, "%s is on PATH, but cannot be read", folder);
+    if (cd_contains(cd_variable_of(picked, "PATH"), "~/"))
+        cd_add_evidence(finding, "PATH holds a literal ~, which only bash expands, and not make, CMake or sh");
     if (cd_kind_at(picked->facts, "/usr/local/cuda") == CD_KIND_BROKEN_LINK)
         cd_add_evidence(finding, "/usr/local/cuda is a link that leads nowhere");
+}
+
+/* A shell passes over such a file, so nvcc seems to be off PATH although its folder is there. */
+static bool nvcc_not_executable(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_toolkit *toolkit = picked->nvcc ? picked->toolkit : any_toolkit(picked);
+    if (!toolkit || picked->os != CD_LINUX || cd_kind_at(picked->facts, toolkit->nvcc) != CD_KIND_FILE)
+        return false;
+    cd_finding *f = cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, CD_ERROR, "nvcc is installed, but cannot be run");
+    cd_add_evidence(f, "%s is not executable for this user", toolkit->nvcc);
+    cd_fix_permissions(f, picked, toolkit);
+    return true;
 }
 
 static void nvcc_missing(const cd_toolchain *picked, cd_findings *out)
@@ -82,7 +98,7 @@ static void nvcc_missing(const cd_toolchain *picked, cd_findings *out)
     /* MSBuild does not search for nvcc, and a cache that names a lost one is stale: their own rules say more. */
     bool is_explained_elsewhere = (picked->tool == CD_TOOL_MSBUILD && facts->toolkits.count) ||
                                   (picked->nvcc_choice.from_file && picked->tool != CD_TOOL_NVCC);
-    if (!is_missing || is_explained_elsewhere || wsl_windows_toolkit(picked, out))
+    if (nvcc_not_executable(picked, out) || !is_missing || is_explained_elsewhere || wsl_windows_toolkit(picked, out))
         return;
 
     const char *variable = picked->nvcc_choice.variable;

@@ -1,5 +1,6 @@
 /* Programs that hung or crashed, and the trial build's last word. */
 #include <cudadoctor/explain.h>
+#include <cudadoctor/repair.h>
 #include <cudadoctor/resolve/gpu.h>
 #include <cudadoctor/rules.h>
 
@@ -35,11 +36,25 @@ static void probe_failed(const cd_toolchain *picked, cd_findings *out, const cd_
                        : "Run that command by hand to see why, and reinstall the program if it is damaged");
 }
 
+static void not_started(const cd_toolchain *picked, cd_findings *out, const cd_choice *choice, const char *option)
+{
+    cd_finding *f = cd_add_finding(out, CD_PROBE_FAILED, CD_WARNING,
+                                   "%s was not started, so whether it works is unknown", choice->path);
+    cd_add_evidence(f, "only %s names it, which is not enough to run a program", choice->source);
+    cd_fix_summary(f, "If you trust it, add %s %s", option,
+                   cd_quote(picked->arena, picked->facts->system.shell, choice->path));
+}
+
 void cd_judge_failed_probes(const cd_toolchain *picked, cd_findings *out)
 {
     CD_EACH (const cd_failure, failure, picked->facts->failures)
         if (!cd_is_driver_failure(picked->facts, failure))
             probe_failed(picked, out, failure);
+
+    if (picked->nvcc && picked->nvcc->untrusted && picked->nvcc->kind != CD_NVCC_FOREIGN)
+        not_started(picked, out, &picked->nvcc_choice, "--nvcc");
+    if (picked->compiler && picked->compiler->untrusted)
+        not_started(picked, out, &picked->compiler_choice, "--ccbin");
 
     const cd_nvcc *nvcc = picked->nvcc && picked->nvcc->complaint ? picked->nvcc : picked->settings;
     if (!nvcc || !nvcc->complaint || cd_first_error(out))
@@ -47,6 +62,9 @@ void cd_judge_failed_probes(const cd_toolchain *picked, cd_findings *out)
     cd_finding *f = cd_add_finding(out, CD_PROBE_FAILED, CD_ERROR, "%s does not answer as nvcc does", nvcc->path);
     cd_add_evidence(f, "\"nvcc --version\" gave no version");
     cd_quote_output(f, nvcc->complaint);
+    /* An empty file "passes" any trial. */
+    if (!*nvcc->complaint)
+        f->disproved_by = CD_NO_TRIAL;
     const cd_toolkit *other = cd_best_toolkit(picked, false);
     if (other)
         cd_fix_use_toolkit(f, picked, other);
@@ -99,7 +117,8 @@ static void name_the_cause(const cd_toolchain *picked, cd_findings *out, const c
         f->severity = CD_ERROR;
         cd_add_evidence(f, "%s bears this out:", what);
         cd_quote_output(f, output);
-    } else if (likeliest && likeliest->rule != CD_CAUSE_NOT_IN_LOG) {
+    } else if (likeliest && likeliest->rule != CD_CAUSE_NOT_IN_LOG &&
+               (picked->os == CD_WINDOWS || !cd_equals(cd_rule_of(likeliest->rule)->group, "Windows"))) {
         f = CD_APPEND(picked->arena, &out->all, likeliest);
         cd_add_evidence(f, "that is from the output of %s", what);
     } else {

@@ -95,7 +95,8 @@ typedef struct cd_compiler {
     cd_version glibc;
     cd_strings include_folders; /* its own, without those from variables */
     cd_strings library_folders;
-    const char *localrc; /* nvc++: its configuration, and the GCC header folders recorded there */
+    cd_answer own_binutils; /* GCC: whether it has an assembler and a linker without PATH */
+    const char *localrc;    /* nvc++: its configuration, and the GCC header folders recorded there */
     cd_strings localrc_folders;
     bool untrusted;
 } cd_compiler;

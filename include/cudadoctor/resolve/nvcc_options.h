@@ -32,6 +32,7 @@ typedef struct cd_nvcc_options {
     const char *device_runtime;
     const char *machine; /* "32", "64" */
     const char *output;
+    const char *language; /* -x */
     bool compile_only;
     bool use_local_env;
     bool force_cl_env_setup;
@@ -45,8 +46,9 @@ typedef struct cd_nvcc_options {
     cd_strings host_options; /* -Xcompiler, one option each */
     cd_strings inputs;
     cd_strings options_files;
-    cd_strings safe;     /* the arguments that a trial may repeat, without -ccbin */
-    cd_strings left_out; /* all other options */
+    const char *looping_file; /* one that includes itself */
+    cd_strings safe;          /* the arguments that a trial may repeat, without -ccbin */
+    cd_strings left_out;      /* all other options */
 } cd_nvcc_options;
 
 /* Adds the arguments, which do not include the program, to `options`. Options files come from the facts. */
