@@ -4,11 +4,14 @@
 /* clang-format off */
 const cd_word_list cd_wordings[] = {
     {"absent", "No such file or directory|not found|command not found|Not a directory|file not found|"
-               "Datei oder Verzeichnis nicht gefunden|Aucun fichier ou dossier|No existe el archivo|No existe el fichero|"
+               "Datei oder Verzeichnis nicht gefunden|Aucun fichier ou dossier|No existe el archivo|"
+     "No existe el fichero|"
                "Arquivo ou diretório|File o directory non esistente|Нет такого файла|没有那个文件或目录|沒有此一檔案或目錄|"
                "そのようなファイルやディレクトリはありません|그런 파일이나 디렉터리가 없습니다"},
-    {"unknown_command", "not found|command not found|No such file or directory|is not recognized as|is not recognised as|"
-                        "ist entweder falsch geschrieben|Befehl nicht gefunden|Kommando nicht gefunden|n'est pas reconnu|"
+    {"unknown_command",
+     "not found|command not found|No such file or directory|is not recognized as|is not recognised as|"
+                        "ist entweder falsch geschrieben|Befehl nicht gefunden|Kommando nicht gefunden|"
+     "n'est pas reconnu|"
                         "commande introuvable|no se reconoce|orden no encontrada|não é reconhecido|non è riconosciuto|"
                         "не является внутренней|команда не найдена|不是内部或外部命令|不是內部或外部命令|未找到命令|"
                         "没有那个文件或目录|は、内部コマンドまたは|은(는) 내부 또는 외부 명령"},
@@ -25,13 +28,15 @@ const cd_word_list cd_wordings[] = {
     /* What nvcc's front end says of syntax that is newer than itself. Misused templates give other messages. */
     {"front_end_error", "type name is not allowed|user-defined literal operator not found|identifier '__|expected a|"
                         "identifier 'false_type|identifier 'char8_t|identifier 'nullptr|__bool_constant is not|"
-                        "invalid type qualifier|attribute does not apply|pack '|argument list for class template 'std::pair"},
+                        "invalid type qualifier|attribute does not apply|argument list for class template 'std::pair"},
     {"type_trait", "__is_array|__is_assignable|__is_same|__is_convertible|__is_member_pointer|__is_reference|"
                    "__is_member_object_pointer|__is_pointer|__is_nothrow_convertible|__type_pack_element"},
     {"libstdcxx_symbol", "__cxa_call_terminate|std::filesystem|std::__cxx11::basic_ostringstream|"
-                         "std::__cxx11::basic_stringstream|std::__throw_bad_array_new_length|std::ios_base_library_init|"
+                         "std::__cxx11::basic_stringstream|std::__throw_bad_array_new_length|"
+     "std::ios_base_library_init|"
                          "std::__exception_ptr::exception_ptr::_M_|std::__glibcxx_assert_fail|"
-                         "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >::_M_replace_cold"},
+                         "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> "
+     ">::_M_replace_cold"},
     {NULL}};
 
 const cd_word_list cd_names[] = {
@@ -44,7 +49,7 @@ const cd_word_list cd_names[] = {
                     "thrust/execution_policy.h|thrust/version.h"},
     {"header", "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|cusparseLt.h|curand.h|"
                "curand_kernel.h|curand_mtgp32_kernel.h|cufft.h|cufftXt.h|cusolverDn.h|cusolverSp.h|cusolver_common.h|"
-               "cudnn.h|cudnn_version.h|nccl.h|nvrtc.h|npp.h|nppi.h|nppdefs.h|nvjpeg.h|nvml.h|cupti.h|cufile.h|"
+               "cudnn.h|cudnn_version.h|nccl.h|nvrtc.h|nppi.h|nppdefs.h|nvjpeg.h|nvml.h|cupti.h|cufile.h|"
                "nvJitLink.h|cuda_profiler_api.h|cutensor.h|nvToolsExt.h|nvToolsExtCuda.h|nvToolsExtCudaRt.h|"
                "nvtx3/nvToolsExt.h|nvtx3/nvtx3.hpp"},
     {"library", "cudart|cudadevrt|culibos|cuda|cuda_driver|cublas|cublasLt|cusparse|cusparseLt|curand|cufft|cufftw|"
@@ -69,7 +74,8 @@ const cd_clue cd_clues[] = {
                "failed with|returned non-zero|returned 1 exit|error C1|error C2|error LNK|"
                "error MSB|ld: cannot|command not found|-- error 0x|Fehler|错误|- broken|panicked at}"},
     {"failed", "~ {Error 1|Error 2}"},
-    {"succeeded", "{Build files have been written|Successfully installed|Successfully built|Build succeeded|Built target|"
+    {"succeeded",
+     "{Build files have been written|Successfully installed|Successfully built|Build succeeded|Built target|"
                   "Finished processing dependencies}", CD_WATCH_LAST},
     {"stopped", "{errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|"
                 "failed with|returned non-zero|returned 1 exit|error:|panicked at|Exception:}"},
@@ -90,26 +96,34 @@ const cd_clue cd_clues[] = {
     {"own_error", ": % : {Fehler:|错误:|erreur:|ошибка:|오류:}"},
     {"source_error", "{.cu|.cuh|.cpp|.cc} ( % ): error"},
     {"other_error", "{ModuleNotFoundError|AttributeError|NameError|TypeError|SyntaxError|KeyError|UnicodeDecodeError|"
-                    "No matching distribution|Cannot find source file|Unknown CMake command|Could not find a package configuration file|"
+                    "No matching distribution|Cannot find source file|Unknown CMake command|"
+     "Could not find a package configuration file|"
                     "does not contain a CMakeLists.txt|but the target was not found|(message): Could NOT find}"},
     {"other_error", "{cannot find -l|LNK1181|LNK1104|No rule to make target|ImportError|error: unrecognized|"
                     "Permission denied|internal compiler error|Segmentation fault|Ninja is required}"},
     {"other_error", "{nvcc error|nvcc fatal|ptxas fatal|nvlink fatal|fatbinary fatal} : !{No input files}"},
-    {"not_started", "{FileNotFoundError|NotADirectoryError|for +: 'NoneType' and 'str'|raise OSError|raise EnvironmentError}"},
+    {"not_started",
+     "{FileNotFoundError|NotADirectoryError|for +: 'NoneType' and 'str'|raise OSError|raise EnvironmentError}"},
     {"compilation_of_temporary", "detected in the compilation of"},
     {"cuda_broken", "{Detecting CUDA compiler ABI info - failed|nvcc.exe - broken}"},
     {"compiler_spoke", "{nvcc fatal|ptxas fatal|unsupported GNU|unsupported Microsoft}"},
     {"nvidia_header_error", "{_intrinsics.hpp|cuda_fp16.hpp|cuda_bf16.hpp|_functions.hpp|_intrinsics.h} ( % ): error"},
 
-    {"windows", "{nvcc.exe|cl.exe'|/cl.exe |WinError|MSBuild|Visual Studio|C:/Users|C:/Program|win-amd64|error C1|error LNK|.vcxproj|"
-                "is not recognized as|64_11.dll|64_12.dll|.dll' (or|input line is too long|No CUDA toolset|DISTUTILS_USE_SDK}"},
+    {"windows",
+     "{nvcc.exe|cl.exe'|/cl.exe |WinError|MSBuild|Visual Studio|C:/Users|C:/Program|win-amd64|error C1|error LNK|"
+     ".vcxproj|"
+                "is not recognized as|64_11.dll|64_12.dll|.dll' (or|input line is too long|No CUDA toolset|"
+     "DISTUTILS_USE_SDK}"},
     {"msbuild", "{Building for: Visual Studio|Selecting Windows SDK version|.vcxproj|BuildCustomizations}"},
     {"cmake_build", "{CMake Error|CMakeFiles|compiler identification|CMakeLists.txt}"},
     {"torch", "{cpp_extension|TORCH_EXTENSION_NAME|site-packages/torch|dist-packages/torch}"},
     {"conda", "{conda/envs|conda3/|miniforge|mambaforge|micromamba|-conda-linux|/opt/conda|.pixi/envs}"},
     {"wheel", "{site-packages/nvidia|dist-packages/nvidia|nvidia/cu13}"},
-    {"cuda_build", "{/bin/nvcc|nvcc fatal|nvcc.exe|nvcc -c|nvcc -o|CUDA compiler|CUDA object|CUDA executable|Found CUDA|/usr/local/cuda|/opt/cuda|"
-                   "cudart|-gencode|.cu.obj|.cu.o:|_cuda.|CUDACC|GPU Computing Toolkit|Customizations/CUDA|NVCC (Device)}"},
+    {"cuda_build",
+     "{/bin/nvcc|nvcc fatal|nvcc.exe|nvcc -c|nvcc -o|CUDA compiler|CUDA object|CUDA executable|Found CUDA|"
+     "/usr/local/cuda|/opt/cuda|"
+                   "cudart|-gencode|.cu.obj|.cu.o:|_cuda.|CUDACC|GPU Computing Toolkit|Customizations/CUDA|"
+     "NVCC (Device)}"},
     {"compiler_test", "{CMakeCUDACompilerId|CMakeTestCUDACompiler|CMakeFiles/cmTC_|-o cmTC_}"},
     {"cuda_identified", "The CUDA compiler identification is {NVIDIA|Clang}"},
     {"identifying", "{Compiling the CUDA compiler identification|Checking whether the CUDA compiler is NVIDIA}"},
@@ -164,7 +178,9 @@ const cd_clue cd_clues[] = {
     {"clang_limit", "clang version must be less than %"},
     {"gcc", "CXX compiler identification is GNU %"},
     {"gcc", "include/c++/ %"},
-    {"host_gcc", "{with host compiler GNU|-ccbin=/usr/bin/g++-|-ccbin /usr/bin/g++-|HOST_COMPILER=/usr/bin/g++-|CUDAHOSTCXX=g++-} %"},
+    {"host_gcc",
+     "{with host compiler GNU|-ccbin=/usr/bin/g++-|-ccbin /usr/bin/g++-|HOST_COMPILER=/usr/bin/g++-|"
+     "CUDAHOSTCXX=g++-} %"},
     {"linked_gcc", "-L/usr/lib/gcc/ * -gnu/ %"},
     {"msvc", "{compiler identification is MSVC|with host compiler MSVC|Compiler Version} %"},
     {"toolset", "/VC/Tools/MSVC/ %"},

@@ -117,11 +117,11 @@ static bool read_part(cd_arena *arena, const cd_vocabulary *vocabulary, const ch
     }
 }
 
-/* Keys that healthy builds print on every other line. Anchored there, a pattern would be tried all the time. */
+/* Keys that command lines and ordinary errors are full of. Anchored there, a pattern would be tried all the time. */
 static bool is_everyday(const cd_word *word)
 {
     return strstr("usrlocalcudabinnvcc.exe usrincludec++ cmakefiles programfilesnvidiagpucomputingtoolkitcudav "
-                  "communityvctoolsmsvc",
+                  "communityvctoolsmsvc :nosuchfileordirectory: ):error:identifier :fatalerror: isundefined",
                   word->keys) != NULL;
 }
 
