@@ -44,10 +44,11 @@ static const char *quote_text(cd_arena *arena, const cd_quoted_line *quote)
 
 static void collect_details(ranking *state)
 {
-    CD_EACH (const cd_watched_clue, clue, state->matcher->clues)
-        if (clue->watch->matched && clue_hit(state->matcher, clue->name) == clue->watch->hit)
-            *CD_ADD(state->arena, &state->log->details) =
-                (cd_log_detail){clue->name, kept_text(state->arena, clue->watch->hit)};
+    CD_EACH (const cd_watched_clue, clue, state->matcher->clues) {
+        const cd_hit *first = clue_hit(state->matcher, clue->name);
+        if (first && first == clue->watch->hit)
+            *CD_ADD(state->arena, &state->log->details) = (cd_log_detail){clue->name, kept_text(state->arena, first)};
+    }
     state->details = cd_details_of(state->arena, state->log);
 }
 

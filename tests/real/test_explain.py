@@ -11,8 +11,8 @@ OWN_BUGS = {
     "syntax": "int main() { return 0 }",
     "own_header": '#include "cuda_helpers.h"\nint main() {}',
     "host_call": "int f() { return 1; }\n__global__ void k(int *p) { *p = f(); }\nint main() {}",
-    "shared_memory": "__global__ void k(int *p) { __shared__ int s[99999]; s[*p] = 1; __syncthreads(); *p = s[p[1]]; }\n"
-                     "int main() {}",
+    "shared_memory": "__global__ void k(int *p) { __shared__ int s[99999]; s[*p] = 1; __syncthreads();\n"
+                     "*p = s[p[1]]; }\nint main() {}",
     "undefined_symbol": "int f();\nint main() { return f(); }",
     "misused_template": "#include <vector>\nstd::vector<const int> v;\nint main() {}",
 }
@@ -123,7 +123,8 @@ def test_the_output_options_apply(machine):
 def test_what_is_no_log_is_refused_with_the_reason(machine):
     machine.mkdir("empty")
     machine.write("build.log.gz", b"\x1f\x8b\x08\x00\x00\x00\x00\x00")
-    for name, reason in [("absent.log", "No such file"), ("empty", "CMakeConfigureLog.yaml"), ("build.log.gz", "unpack")]:
+    reasons = {"absent.log": "No such file", "empty": "CMakeConfigureLog.yaml", "build.log.gz": "unpack"}
+    for name, reason in reasons.items():
         result = machine.doctor("explain", name)
         assert (result.code, result.stdout) == (2, "")
         assert name in result.stderr and reason in result.stderr
