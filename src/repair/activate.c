@@ -5,12 +5,18 @@
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LARGEST_LISTING = 4 * 1024 * 1024 };
 
-/* A batch file is read in the console's code page, so paths arrive in variables, and /u lists in UTF-16. */
-static const char listing_script[] = "@echo off\r\n"
-                                     "\"%CUDADOCTOR_CMD%\" /d /u /c set >\"%~dp0before.txt\"\r\n"
-                                     "call \"%CUDADOCTOR_VCVARS%\" %*\r\n"
-                                     "if errorlevel 1 exit /b 1\r\n"
-                                     "\"%CUDADOCTOR_CMD%\" /d /u /c set >\"%~dp0after.txt\"\r\n";
+/* A batch file is read in the console's code page, so paths arrive in variables, and /u lists in UTF-16. The arguments
+   stand in the text, because vcvars does not recognize -vcvars_ver=14.29 in the quotes that a job would add. */
+static const char *listing_script(cd_arena *arena, cd_strings arguments)
+{
+    return cd_format(arena,
+                     "@echo off\r\n"
+                     "\"%%CUDADOCTOR_CMD%%\" /d /u /c set >\"%%~dp0before.txt\"\r\n"
+                     "call \"%%CUDADOCTOR_VCVARS%%\" %s\r\n"
+                     "if errorlevel 1 exit /b 1\r\n"
+                     "\"%%CUDADOCTOR_CMD%%\" /d /u /c set >\"%%~dp0after.txt\"\r\n",
+                     cd_quote_command(arena, CD_CMD, arguments));
+}
 
 static cd_env read_listing(cd_host *host, cd_arena *arena, const char *folder, const char *name)
 {
@@ -53,13 +59,13 @@ const char *cd_activate(cd_host *host, cd_arena *arena, const cd_change *change,
     const char *temp = cd_or(cd_env_get(env, host->os, "TEMP"), cd_env_get(env, host->os, "TMP"));
     const char *folder = host->make_scratch(host, arena, cd_or(temp, cd_env_get(env, host->os, "USERPROFILE")));
     const char *script = cd_path_join(arena, host->os, folder, "activate.bat");
-    if (!folder || !host->write_file(host, script, listing_script, strlen(listing_script)))
+    const char *text = listing_script(arena, change->arguments);
+    if (!folder || !host->write_file(host, script, text, strlen(text)))
         return cd_format(arena, "cannot run %s: no temporary folder: %s", change->value, host->last_error(host, arena));
 
     cd_env passed = script_environment(arena, env, change->value);
     cd_job job = {.argv = CD_STRINGS(arena, script), .env = &passed, .folder = folder};
     job.timeout_ms = 1000 * (timeout_seconds ? timeout_seconds : DEFAULT_TIMEOUT_SECONDS);
-    cd_strings_add_all(arena, &job.argv, change->arguments);
     host->start_job(host, arena, &job);
     host->wait_for_job(host, &job);
     if (job.state != CD_JOB_EXITED)
@@ -72,5 +78,13 @@ const char *cd_activate(cd_host *host, cd_arena *arena, const cd_change *change,
     cd_changes changes = cd_env_differences(arena, host->os, &before, &after);
     CD_EACH (const cd_change, made, changes)
         cd_apply_change(arena, host->os, env, made);
+    return NULL;
+}
+
+const cd_change *cd_activation_in(const cd_fix *fix)
+{
+    CD_EACH (const cd_change, change, fix->changes)
+        if (change->kind == CD_ACTIVATE)
+            return change;
     return NULL;
 }

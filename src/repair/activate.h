@@ -3,6 +3,8 @@
 
 #include <cudadoctor/repair.h>
 
+/* The fix's CD_ACTIVATE, or NULL. */
+const cd_change *cd_activation_in(const cd_fix *fix);
 /* Runs the change's vcvars script, and makes its changes in `env`. Returns NULL, or why that failed. */
 const char *cd_activate(cd_host *host, cd_arena *arena, const cd_change *change, int timeout_seconds, cd_env *env);
 

@@ -1,10 +1,9 @@
 /* Tells the user what a repair changed and why, and what it could not cure. */
-#include <cudadoctor/repair.h>
+#include "activate.h"
+
 #include <cudadoctor/report/text.h>
 
 #include <string.h>
-
-enum { MOST_SHOWN = 6 };
 
 static void put_line(cd_buffer *out, const char *lead, const char *text)
 {
@@ -51,14 +50,15 @@ static void put_remedy(cd_buffer *out, cd_os os, const cd_remedy *remedy)
     cd_arena *arena = out->arena;
     const cd_finding *finding = remedy->finding;
     put_line(out, cd_format(arena, "cudadoctor: repaired[%s]: ", cd_rule_of(finding->rule)->id), finding->message);
-    CD_EACH (const cd_change, change, finding->fix.changes)
-        if (change->kind == CD_ACTIVATE)
-            put_line(out, "  ran ",
-                     cd_trim(arena, cd_format(arena, "%s %s", change->value, cd_join(arena, change->arguments, " "))));
+    const cd_change *activation = cd_activation_in(&finding->fix);
+    if (activation)
+        put_line(
+            out, "  ran ",
+            cd_trim(arena, cd_format(arena, "%s %s", activation->value, cd_join(arena, activation->arguments, " "))));
     cd_changes changes = cd_env_differences(arena, os, &remedy->before, &remedy->after);
     cd_strings others = {0};
     CD_EACH (const cd_change, change, changes) {
-        if (change_index < MOST_SHOWN)
+        if (!activation || cd_equals_any_case(change->name, "PATH"))
             put_line(out, "  ", change_described(arena, os, &remedy->before, change));
         else
             cd_strings_add(arena, &others, change->name);

@@ -39,14 +39,6 @@ static bool is_error(const search *state, const cd_finding *finding)
     return finding->severity == CD_ERROR && (!judged || judged->severity == CD_ERROR);
 }
 
-static bool activates(const cd_fix *fix)
-{
-    CD_EACH (const cd_change, change, fix->changes)
-        if (change->kind == CD_ACTIVATE)
-            return true;
-    return false;
-}
-
 static const char *key_of(cd_arena *arena, const cd_finding *finding)
 {
     return cd_join(arena, cd_fix_commands(arena, &finding->fix, CD_POWERSHELL), "\n");
@@ -62,7 +54,7 @@ static const cd_finding *next_to_cure(const search *state)
         const char *key = key_of(state->arena, finding);
         if (cd_strings_has(state->applied, key) || cd_strings_has(state->useless, key))
             continue;
-        if (!activates(&finding->fix))
+        if (!cd_activation_in(&finding->fix))
             return finding;
         activation = activation ? activation : finding;
     }
@@ -100,14 +92,25 @@ static bool adds_an_error(const search *state, const cd_diagnosis *after)
     return false;
 }
 
+/* The same fault in other words, such as a second toolkit that lacks the library too. */
+static bool is_dead_end(const search *state, cd_rule_id rule, const cd_diagnosis *after)
+{
+    CD_EACH (const cd_finding, finding, after->findings.all)
+        if (finding->rule == rule && is_error(state, finding) && !cd_fix_is_automatic(&finding->fix) &&
+            !counterpart(state->repair.diagnosis, finding))
+            return true;
+    return false;
+}
+
 /* Curing an error may uncover the next one. A warning is no reason to leave tools that work, or to risk an error. */
 static bool helps(const search *state, const cd_finding *finding, const cd_diagnosis *after)
 {
     const cd_finding *left = counterpart(after, finding);
+    /* A shorter PATH is a gain even where it is not enough, or where the saved PATH keeps the warning alive. */
+    bool shortens_path = finding->rule == CD_PATH_TOO_LONG;
     if (is_error(state, finding))
-        return !left || left->severity != CD_ERROR;
-    /* The saved PATH, which is not ours to change, keeps this warning alive. */
-    bool is_cured = !left || left->severity == CD_NOTE || finding->rule == CD_PATH_TOO_LONG;
+        return shortens_path || ((!left || left->severity != CD_ERROR) && !is_dead_end(state, finding->rule, after));
+    bool is_cured = shortens_path || !left || left->severity == CD_NOTE;
     return is_cured && !adds_an_error(state, after) && keeps_the_tools(state->repair.diagnosis->picked, after->picked);
 }
 

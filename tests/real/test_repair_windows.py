@@ -10,7 +10,8 @@ from wine.machine import windows_program
 def assert_cured(m, error, *options):
     """The fault is there, and `check` passes under `run`. Returns what `run` said."""
     before = m.doctor("check", "--json", "--quick", *options)
-    assert json.loads(before.stdout)["findings"][0]["id"] == error and before.status == 1, before.output
+    findings = json.loads(before.stdout)["findings"]
+    assert findings[0]["id"] == error and before.status == 1, findings
     after = m.doctor("run", "--quick", *options, "--", windows_program(), "check", *options)
     assert after.status == 0, after.output
     return after.stderr
@@ -34,24 +35,25 @@ def pad_path(m, length, alive=False):
 
 def test_an_overlong_path_is_trimmed(windows):
     studio, _ = windows.install_all()
-    studio.activate()
+    windows.prepend_path(studio.bin())
     pad_path(windows, 7800)
     assert "PATH: dropped" in assert_cured(windows, "path-too-long")
 
 
 def test_a_path_that_an_ide_would_overflow_is_trimmed_before_activation(windows):
-    studio, _ = windows.install_all()
+    studio, _ = windows.install_all("12.6")
     pad_path(windows, 6800)
     after = variables_under_run(windows)
     assert after["PATH"].startswith(studio.bin()) and len(after["PATH"]) < 6000
 
 
 def test_it_says_when_trimming_is_not_enough(windows):
-    studio, _ = windows.install_all("11.8")
-    studio.activate()
+    studio, _ = windows.install_all("12.6")
+    windows.prepend_path(studio.bin())
     pad_path(windows, 7800, alive=True)
     outcome = windows.doctor("env", "--quick")
     assert outcome.status == 1 and "error[path-too-long]" in outcome.stderr, outcome.output
+    assert "dropped" not in outcome.stderr
 
 
 def test_a_missing_cl_is_activated_once(windows):
@@ -96,8 +98,8 @@ def test_a_failing_vcvars_is_quoted(windows):
 def test_cmd_applies_the_output_once_or_twice(windows):
     windows.add_sdk()
     windows.add_cuda("12.6")
-    studio = windows.add_visual_studio(root="C:\\VS (J\u00fcrgen's) $x")
-    windows.env["PATH"] += r";C:\R&D;C:\a^b"
+    studio = windows.add_visual_studio(root=r"C:\VS (Robin's) $x")
+    windows.env["PATH"] += ";C:\\R&D;C:\\a^b;C:\\J\u00fcrgen"
     before = windows.env["PATH"]
     listing = rf'"{windows.env["ComSpec"]}" /u /c set >C:\{{}}.txt'
     for name in ("fix.bat", "once.txt", "twice.txt"):

@@ -132,6 +132,17 @@ static void closing_ends_a_job_that_sits_in_scratch(void **state)
     assert_true(SetFileAttributesA(real_write(real, "locked", ""), FILE_ATTRIBUTE_READONLY));
 }
 
+static void an_interrupt_leaves_no_job_and_no_scratch(void **state)
+{
+    const real_host *real = *state;
+    cd_job job = child_job(real, "interrupt");
+    job.folder = real->folder;
+    job = real_run(real, job);
+    assert_string_equal(job.output, "ready");
+    assert_string_equal(cd_or(job.problem, "it exited"), "died of exception 0xC000013A");
+    assert_string_equal(real_names(real), "");
+}
+
 static void reads_the_registry(void **state)
 {
     const real_host *real = *state;
@@ -186,6 +197,19 @@ static void child_spawns(cd_host *host, cd_arena *arena)
     (void)cd_write_text(host, CD_STDOUT, cd_format(arena, "%d", (int)started.dwProcessId));
 }
 
+/* The job's current folder cannot be removed while the job lives. */
+static void child_is_interrupted(cd_host *host, cd_arena *arena)
+{
+    cd_job job = {.argv = CD_STRINGS(arena, host->own_path(host, arena), "hang")};
+    job.folder = host->make_scratch(host, arena, ".");
+    host->start_job(host, arena, &job);
+    (void)cd_write_text(host, CD_STDOUT, job.folder && job.state == CD_JOB_RUNNING ? "ready" : "not ready");
+    /* This is how a console delivers the key, and a test may have no console. */
+    void (*routine)(void) = host->find_symbol(host, host->load_library(host, "kernel32.dll"), "CtrlRoutine");
+    void *event = (void *)(uintptr_t)CTRL_BREAK_EVENT;
+    WaitForSingleObject(CreateThread(NULL, 0, (LPTHREAD_START_ROUTINE)routine, event, 0, NULL), 30000);
+}
+
 static int act_as_child(const char *role)
 {
     cd_arena *arena = cd_arena_create();
@@ -200,6 +224,8 @@ static int act_as_child(const char *role)
                                       host->parent_program(host, arena)));
     if (cd_equals(role, "localized"))
         child_prints(host, GetConsoleOutputCP() ? GetConsoleOutputCP() : CP_OEMCP, L"f\u00FCr x64");
+    if (cd_equals(role, "interrupt"))
+        child_is_interrupted(host, arena);
     if (cd_equals(role, "crash"))
         TerminateProcess(GetCurrentProcess(), EXCEPTION_ACCESS_VIOLATION);
     while (cd_equals(role, "flood"))
@@ -224,6 +250,7 @@ int main(int argc, char **argv)
         REAL_HOST_TEST(a_time_out_ends_the_whole_tree),
         REAL_HOST_TEST(a_grandchild_that_keeps_the_pipe_neither_delays_nor_survives),
         REAL_HOST_TEST(closing_ends_a_job_that_sits_in_scratch),
+        REAL_HOST_TEST(an_interrupt_leaves_no_job_and_no_scratch),
         REAL_HOST_TEST(reads_the_registry),
         REAL_HOST_TEST(reads_a_version_resource),
     };
