@@ -306,6 +306,8 @@ void cd_probe_cmake_search(cd_survey *survey)
     }
     if (facts->cmake.project.folder && !facts->cmake.cache.folder && !facts->build.cmake_arguments.count)
         note_nearby_caches(survey);
-    for (size_t i = 0; facts->cmake.project.hpc_sdk.name && i < facts->hpc_sdks.count; i++)
-        cd_note_place(survey, below(survey, facts->hpc_sdks.items[i]->root, "cmake/NVHPCConfig.cmake"));
+    CD_EACH (const cd_hpc_sdk, sdk, facts->hpc_sdks) {
+        cd_note_place(survey, below(survey, sdk->root, "cmake/NVHPCConfig.cmake"));
+        cd_note_place(survey, below(survey, sdk->root, "math_libs/include"));
+    }
 }

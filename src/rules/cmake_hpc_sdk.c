@@ -11,8 +11,19 @@ static bool is_hidden(const cd_toolchain *picked, const cd_need *need)
     return cd_is_in_math_libs(picked, need->component) && cd_has_component(picked, need->component) == CD_NO;
 }
 
-/* The prefix gives the libraries. It gives their headers only where the module happens to guess their folder. */
-static void show_math_libs(cd_finding *finding, const cd_toolchain *picked, const cd_need *need)
+/* Before 3.26, the module guesses only the version-less folder, and only from the toolkit's own path. */
+static bool module_finds_headers(const cd_toolchain *picked, const cd_need *need, const char *root)
+{
+    cd_version cmake = picked->facts->cmake.version;
+    if (!cd_needs_target(picked, need) || cd_version_below(cmake, 3, 22))
+        return false;
+    const char *guess = cd_path_clean(picked->arena, picked->os, below(picked, root, "../../math_libs/include"));
+    return !cd_version_below(cmake, 3, 26) ||
+           cd_same_place(picked->facts, guess, below(picked, picked->toolkit->math_libs, "include"));
+}
+
+/* CPATH is a last resort: CMake leaves its folders off the command line, so every later build needs it too. */
+static void show_math_libs(cd_finding *finding, const cd_toolchain *picked, const cd_need *need, const char *root)
 {
     const char *math_libs = picked->toolkit->math_libs;
     if (cd_needs_target(picked, need) || picked->facts->cmake.project.legacy.name)
@@ -21,7 +32,8 @@ static void show_math_libs(cd_finding *finding, const cd_toolchain *picked, cons
         cd_fix_library_folder(finding, picked, below(picked, math_libs, "lib64"));
     if (picked->facts->cmake.project.legacy.name)
         cd_fix_change(finding, CD_PREPEND, "CMAKE_LIBRARY_PATH", below(picked, math_libs, "lib64"));
-    cd_fix_change(finding, CD_PREPEND, "CPATH", below(picked, math_libs, "include"));
+    if (!module_finds_headers(picked, need, root))
+        cd_fix_change(finding, CD_PREPEND, "CPATH", below(picked, math_libs, "include"));
 }
 
 /* The kernel follows the link in nvcc's "bin/../targets". CMake removes "bin/.." as text, and lands beside the link. */
@@ -66,7 +78,7 @@ static bool root_behind_link(const cd_toolchain *picked, cd_findings *out)
                        "Name the toolkit's own nvcc, and make the build folder anew, or the cached compiler wins");
     CD_EACH (const cd_need, need, picked->needs) {
         if (cd_is_in_math_libs(picked, need->component) && finding->fix.changes.count) {
-            show_math_libs(finding, picked, need);
+            show_math_libs(finding, picked, need, toolkit->root);
             break;
         }
     }
@@ -92,8 +104,8 @@ static void math_libs_hidden(const cd_toolchain *picked, cd_findings *out)
     cd_add_evidence(finding, "%s asks for %s", need->source, component->name);
     cd_add_evidence(finding, "the toolkit is %s", cd_cmake_root_of(picked, picked->settings));
     cd_add_evidence(finding, "the math libraries are in %s", picked->toolkit->math_libs);
-    cd_fix_summary(finding, "Show CMake the math libraries and their headers, and make the build folder anew");
-    show_math_libs(finding, picked, need);
+    cd_fix_summary(finding, "Show CMake the math libraries, and make the build folder anew");
+    show_math_libs(finding, picked, need, cd_cmake_root_of(picked, picked->settings));
 }
 
 static bool lists(const cd_toolchain *picked, const char *name, const cd_hpc_sdk *sdk)
