@@ -32,6 +32,7 @@ static const cd_field nvcc_fields[] = {
     CD_FIELD(cd_nvcc, library_folders, STRINGS),
     CD_FIELD(cd_nvcc, added_arguments, STRINGS),
     CD_FIELD(cd_nvcc, complaint, TEXT),
+    CD_FIELD(cd_nvcc, namesake, TEXT),
     CD_FIELD(cd_nvcc, untrusted, FLAG),
 };
 const cd_shape cd_nvcc_shape = CD_SHAPE(cd_nvcc, nvcc_fields);

@@ -155,6 +155,23 @@ static void note_odd_path_entries(cd_survey *survey, const char *home)
     }
 }
 
+/* Started by its bare name, nvcc searches PATH for itself, and takes even a folder of that name for its own file. */
+static void note_namesake(cd_survey *survey)
+{
+    const char *namesake = NULL;
+    CD_EACH (const char, folder, survey->path) {
+        const char *path = cd_path_join(survey->arena, CD_LINUX, folder, "nvcc");
+        cd_file_kind kind = survey->host->file_kind(survey->host, path);
+        cd_nvcc *nvcc = kind == CD_KIND_PROGRAM ? (cd_nvcc *)cd_nvcc_at(survey->facts, path) : NULL;
+        if (nvcc) {
+            nvcc->namesake = nvcc->kind == CD_NVCC_DIRECT ? namesake : NULL;
+            return;
+        }
+        if (!namesake && kind == CD_KIND_FOLDER)
+            namesake = path;
+    }
+}
+
 static void note_linux_toolkits(cd_survey *survey)
 {
     static const char *const usual_places[] = {"usr/local/cuda*/bin/nvcc", "opt/cuda*/bin/nvcc",
@@ -170,6 +187,7 @@ static void note_linux_toolkits(cd_survey *survey)
     note_matches(survey, home, "cuda-*/bin/nvcc");
     note_python_toolkits(survey, home);
     note_odd_path_entries(survey, home);
+    note_namesake(survey);
 
     cd_strings foreign = cd_note_program(survey, survey->path, "nvcc.exe");
     CD_EACH (const char, path, foreign)

@@ -136,6 +136,20 @@ static void nvcc_symlinked(const cd_toolchain *picked, cd_findings *out)
         offer_a_toolkit(f, picked);
 }
 
+static void nvcc_misled(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_nvcc *nvcc = picked->nvcc;
+    if (!nvcc || !nvcc->namesake || picked->tool != CD_TOOL_NVCC || picked->nvcc_choice.named)
+        return;
+    cd_finding *f = cd_add_finding(out, CD_NVCC_SYMLINKED, CD_ERROR,
+                                   "nvcc takes the folder %s for itself, and so loses its toolkit", nvcc->namesake);
+    /* The trial starts it by its full path. */
+    f->disproved_by = CD_NO_TRIAL;
+    cd_add_evidence(f, "it searches PATH for its own name, and that comes before %s", nvcc->path);
+    cd_fix_summary(f, "Put nvcc's own folder first on PATH");
+    cd_fix_change(f, CD_PREPEND, "PATH", cd_path_parent(picked->arena, picked->os, nvcc->path));
+}
+
 static const cd_nvcc *nvcc_below(const cd_toolchain *picked, const char *root)
 {
     const char *program = cd_program_file(picked->arena, picked->os, "bin/nvcc");
@@ -241,4 +255,5 @@ void cd_judge_toolkit_choice(const cd_toolchain *picked, cd_findings *out)
     if (picked->nvcc)
         (void)wsl_windows_toolkit(picked, out);
     nvcc_symlinked(picked, out);
+    nvcc_misled(picked, out);
 }

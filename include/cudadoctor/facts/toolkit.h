@@ -53,6 +53,7 @@ typedef struct cd_nvcc {
     cd_strings library_folders;
     cd_strings added_arguments; /* what a wrapper adds to the command line */
     const char *complaint;      /* its output, if it would not say its version */
+    const char *namesake;       /* a folder called nvcc, earlier on PATH */
     bool untrusted;             /* only a file named it, so it was not started */
 } cd_nvcc;
 
