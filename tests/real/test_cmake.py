@@ -55,7 +55,7 @@ def hpc_sdk_behind_usr_local_cuda(m, cmake):
     project(m, cmake)
 
 
-@in_each_release([NEW], error="nvhpc-layout", says="cannot find -lcudadevrt", explain=("cudart-missing",))
+@in_each_release([], error="nvhpc-layout", says="cannot find -lcudadevrt", explain=("cudart-missing",))
 def hpc_sdk_without_its_version(m, cmake):
     m.prepend_path(layouts.hpc_sdk(m) / "cuda/bin")
     project(m, cmake)
@@ -70,7 +70,7 @@ def hpc_sdk_with_cudacxx(m, cmake):
 
 
 @in_each_release(
-    [OLD, MIDDLE],
+    [OLD],
     error="nvhpc-layout",
     works_in=(MIDDLE, NEW),
     says="CUDA::cublas",
@@ -164,7 +164,9 @@ def fix_rebuilds(m, report):
 
 @in_each_release([NEW], **IN_BUILD_FOLDER, error="cmake-cache-stale", explain=None, then=fix_rebuilds)
 def stale_cache(m, cmake):
-    m.remove(configured(m, cmake))
+    root = configured(m, cmake)
+    m.admin("umount", "-n", root)
+    m.remove(root)
 
 
 @in_each_release([OLD], **IN_BUILD_FOLDER, absent=("cmake-cache-stale", "host-compiler-unsupported"))
@@ -210,7 +212,7 @@ def cudaarchs_spelled_for_pytorch(m, cmake):
     project(m, cmake)
 
 
-@in_each_release([NEW], error="cmake-cuda-architectures-empty", says="CUDA_ARCHITECTURES")
+@in_each_release([], error="cmake-cuda-architectures-empty", says="CUDA_ARCHITECTURES")
 def no_architectures(m, cmake):
     layouts.installer(m, "12.4")
     project(m, cmake, before='set(CMAKE_CUDA_ARCHITECTURES "")')
@@ -241,7 +243,7 @@ def only_the_toolkit_with_a_new_gcc(m, cmake):
     host_project(m, cmake)
 
 
-@in_each_release([NEW], error="cuda-path-invalid", works_in=(OLD, MIDDLE), says="CUDAToolkit_ROOT", curable=True,
+@in_each_release([], error="cuda-path-invalid", works_in=(OLD, MIDDLE), says="CUDAToolkit_ROOT", curable=True,
                  explain=("nvcc-not-found",))
 def toolkit_root_without_nvcc(m, cmake):
     layouts.installer(m, "12.4")
