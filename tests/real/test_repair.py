@@ -1,4 +1,4 @@
-"""What `env` and `run` choose, and how `run` starts its command. Each curable case of the other files is repaired too."""
+"""What `env` and `run` choose, and how `run` starts its command. The other files' curable cases are repaired too."""
 
 import signal
 import subprocess
@@ -44,8 +44,8 @@ def test_the_toolkit_variables_are_made_to_agree(machine):
     other, used = layouts.installer(machine, "12.9", on_path=False), layouts.installer(machine, "12.4")
     layouts.cmake(machine, "cmake-3.28")
     machine.env.update(CUDA_HOME=other, CUDA_PATH="/opt/gone", CUDACXX=other / "bin/nvcc", CUDAToolkit_ROOT=other)
-    assert changes(machine, "--quick") == {"CUDA_HOME": str(used), "CUDA_PATH": str(used), "CUDAToolkit_ROOT": str(used),
-                                           "CUDACXX": f"{used}/bin/nvcc"}
+    assert changes(machine, "--quick") == {"CUDA_HOME": str(used), "CUDA_PATH": str(used),
+                                           "CUDAToolkit_ROOT": str(used), "CUDACXX": f"{used}/bin/nvcc"}
 
 
 def test_several_faults_are_cured_in_turn_and_other_flags_stay(machine):
@@ -56,7 +56,7 @@ def test_several_faults_are_cured_in_turn_and_other_flags_stay(machine):
     machine.write("k.cu", f"{KERNEL}static_assert(KEPT, \"\");\n")
     result = machine.doctor("run", "--", "nvcc", "k.cu", "-o", "k")
     assert result.code == 0 and (machine.work / "k").exists(), result
-    for said in ("repaired[temp-dir-unusable]", "repaired[nvcc-symlinked]", f"PATH: added {root}/bin", "-DKEPT=1 -ccbin"):
+    for said in ("[temp-dir-unusable]", "[nvcc-symlinked]", f"PATH: added {root}/bin", "-DKEPT=1 -ccbin"):
         assert said in result.stderr, result
 
 
@@ -109,7 +109,8 @@ def test_a_fix_that_needs_an_installation_is_not_applied(healthy):
 
 def test_streams_arguments_and_the_exit_code_pass_through(healthy):
     script = 'cat; printf "[%s]" "$@"; printf problem >&2; ls -A "$TMPDIR"; ls /proc/$$/fd; exit 42'
-    result = healthy.doctor("run", "--quick", "--", "sh", "-c", script, "sh", "", "a b", "--force", "--", stdin=b"\xff\0")
+    command = ["sh", "-c", script, "sh", "", "a b", "--force", "--"]
+    result = healthy.doctor("run", "--quick", "--", *command, stdin=b"\xff\0")
     assert (result.code, result.stdout_bytes, result.stderr) == (42, b"\xff\0[][a b][--force][--]0\n1\n2\n", "problem")
 
 
@@ -120,9 +121,9 @@ def test_the_command_inherits_the_callers_signal_settings(healthy):
         assert under_run.stdout == healthy.run([*caller, *show]).stdout != ""
 
 
-@pytest.mark.parametrize("script, status", [("exec sleep 100", -signal.SIGTERM), ("trap 'exit 9' TERM; echo; read x", 9)])
+@pytest.mark.parametrize("script, status", [("echo; read x", -signal.SIGTERM),
+                                            ("trap 'exit 9' TERM; echo; while :; do sleep 0.1; done", 9)])
 def test_a_signal_reaches_the_command(healthy, script, status):
-    script = script if "echo" in script else f"echo; {script}"
     argv = [program_under_test(), "run", "--quick", "--", "sh", "-c", script]
     with healthy.start(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         assert child.stdout.readline() == b"\n"

@@ -11,7 +11,8 @@ from harness import finding, layouts, program_under_test, toolchain
 AWKWARD = "a b'c\"d$HOME$(touch pwned)`touch pwned`%PATH%!!&;|*{x,y}\\ \u2019 \u00fc\u6d4b\U0001f600\n\t#~=\x1b[0m\\"
 SHELLS = ["bash", "zsh", "fish", "powershell"]
 # How each shell applies the output, as the manual says.
-EVALUATE = {"bash": 'eval "$({})"', "zsh": 'eval "$({})"', "fish": "{} | source", "powershell": "{} | Invoke-Expression"}
+EVALUATE = {"bash": 'eval "$({})"', "zsh": 'eval "$({})"', "fish": "{} | source",
+            "powershell": "{} | Invoke-Expression"}
 LIST_VARIABLES = "/usr/bin/python3 -I -c \"import os; open('{}', 'wb').write(repr(dict(os.environb)).encode())\""
 
 
@@ -80,7 +81,8 @@ def test_env_keeps_bytes_that_are_not_utf8(machine, hidden_toolkit, shell):
 
 @pytest.mark.parametrize("shell", SHELLS)
 def test_a_pasted_fix_keeps_an_awkward_path_as_data(machine, shell):
-    machine.env["CUDA_HOME"] = root = machine.copy(layouts.installer(machine, root="/srv/cuda", on_path=False) / "bin", f"/opt/{AWKWARD}/bin").parent
+    machine.env["CUDA_HOME"] = root = f"/opt/{AWKWARD}"
+    machine.copy(layouts.installer(machine, root=machine.folder / "cuda", on_path=False) / "bin", f"{root}/bin")
     machine.env["SHELL"] = "pwsh" if shell == "powershell" else shell
     commands = finding(machine.check("--quick", "--no-redact"), "nvcc-not-on-path")["fix"]["commands"]
     before, after = run_script(machine, shell, "\n".join(commands))

@@ -90,7 +90,8 @@ def test_the_variables_of_msbuild_and_nvtx_are_set(windows):
 
 def test_a_failing_vcvars_is_quoted(windows):
     studio, _ = windows.install_all("12.6")
-    windows.write(studio.scripts + r"\vcvarsall.bat", "@echo [ERROR:vcvars.bat] Toolset directory not found\n@exit /b 1\n")
+    windows.write(studio.scripts + r"\vcvarsall.bat",
+                  "@echo [ERROR:vcvars.bat] Toolset directory not found\n@exit /b 1\n")
     outcome = windows.doctor("env", "--quick")
     assert outcome.status == 1 and "Toolset directory not found" in outcome.stderr, outcome.output
 
@@ -104,8 +105,8 @@ def test_cmd_applies_the_output_once_or_twice(windows):
     listing = rf'"{windows.env["ComSpec"]}" /u /c set >C:\{{}}.txt'
     for name in ("fix.bat", "once.txt", "twice.txt"):
         windows.write(rf"C:\{name}")
-    outcome = windows.batch(rf'"{windows_program()}" env --quick >C:\fix.bat', r"call C:\fix.bat", listing.format("once"),
-                            r"call C:\fix.bat", listing.format("twice"))
+    outcome = windows.batch(rf'"{windows_program()}" env --quick >C:\fix.bat',
+                            r"call C:\fix.bat", listing.format("once"), r"call C:\fix.bat", listing.format("twice"))
     once, twice = (windows.path(rf"C:\{name}.txt").read_text("utf-16-le") for name in ("once", "twice"))
     assert f"PATH={studio.bin()};" in once and f";{before}\n" in once, outcome.output
     assert once == twice
@@ -126,10 +127,11 @@ def test_run_starts_batch_files_with_their_arguments_and_passes_the_exit_code(wi
     studio, _ = windows.install_all("12.6")
     studio.activate()
     windows.prepend_path(r"C:\My Tools")
-    windows.write(r"C:\My Tools\build.cmd", "@echo off\necho [%1] [%2] [%3] [%4]\nset /p line=\necho %line%\nexit /b 42\n")
+    windows.write(r"C:\My Tools\build.cmd",
+                  "@echo off\necho [%1] [%2] [%3] [%4]\nset /p line=\necho %line%\nexit /b 42\n")
     outcome = windows.doctor("run", "--quick", "--", "build", "a b", "x&echo pwned", "", "-DA=1", stdin=b"typed\r\n")
     assert (outcome.status, outcome.stdout.splitlines()) == (42, ['["a b"] ["x&echo pwned"] [""] ["-DA=1"]', "typed"])
 
     windows.write(windows.folder + r"\local.bat", "@exit /b 3\n")
-    statuses = {name: windows.doctor("run", "--quick", "--", name).status for name in ("local.bat", "local", r".\local", r".\k.cu")}
-    assert statuses == {"local.bat": 3, "local": 127, r".\local": 3, r".\k.cu": 126}
+    expected = {"local.bat": 3, "local": 127, r".\local": 3, r".\k.cu": 126}
+    assert {name: windows.doctor("run", "--quick", "--", name).status for name in expected} == expected

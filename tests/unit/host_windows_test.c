@@ -139,7 +139,8 @@ static void an_interrupt_leaves_no_job_and_no_scratch(void **state)
     job.folder = real->folder;
     job = real_run(real, job);
     assert_string_equal(job.output, "ready");
-    assert_string_equal(cd_or(job.problem, "it exited"), "died of exception 0xC000013A");
+    assert_string_equal(cd_or(job.problem, cd_format(real->arena, "exit %d", job.exit_code)),
+                        "died of exception 0xC000013A");
     assert_string_equal(real_names(real), "");
 }
 
@@ -204,9 +205,10 @@ static void child_is_interrupted(cd_host *host, cd_arena *arena)
     job.folder = host->make_scratch(host, arena, ".");
     host->start_job(host, arena, &job);
     (void)cd_write_text(host, CD_STDOUT, job.folder && job.state == CD_JOB_RUNNING ? "ready" : "not ready");
+    SetConsoleCtrlHandler(NULL, FALSE); /* a job starts with Ctrl-C turned off */
     /* This is how a console delivers the key, and a test may have no console. */
     void (*routine)(void) = host->find_symbol(host, host->load_library(host, "kernel32.dll"), "CtrlRoutine");
-    void *event = (void *)(uintptr_t)CTRL_BREAK_EVENT;
+    void *event = (void *)(uintptr_t)CTRL_C_EVENT;
     WaitForSingleObject(CreateThread(NULL, 0, (LPTHREAD_START_ROUTINE)routine, event, 0, NULL), 30000);
 }
 
