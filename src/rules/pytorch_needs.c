@@ -141,7 +141,8 @@ static void root_is_no_toolkit(const cd_toolchain *picked, cd_findings *out)
                                                          : CD_CUDART_MISSING;
     cd_finding *symptom = cd_finding_of(out, CD_CUDART_MISSING);
     cd_finding *finding =
-        rule == CD_CUDART_MISSING && symptom ? symptom : cd_add_finding(out, rule, CD_ERROR, "%s", "");
+        cd_has_error(out, rule) ? cd_finding_of(out, rule) : cd_add_finding(out, rule, CD_ERROR, "%s", "");
+    finding->evidence = (cd_strings){0};
     finding->message =
         cd_format(out->arena, "PyTorch takes %s for the toolkit, and finds no CUDA runtime to link there", root.path);
     finding->disproved_by = CD_LINKING;
