@@ -40,7 +40,5 @@ static const cd_field driver_fields[] = {
     CD_FIELD(cd_driver_facts, visible_devices, TEXT),
     CD_RECORD(cd_driver_facts, initialization, cd_cuda_result_shape),
     CD_RECORD(cd_driver_facts, launch, cd_cuda_result_shape),
-    CD_FIELD(cd_driver_facts, query_program, TEXT),
-    CD_FIELD(cd_driver_facts, launch_program, TEXT),
 };
 const cd_shape cd_driver_facts_shape = CD_SHAPE(cd_driver_facts, driver_fields);

@@ -1,5 +1,6 @@
 /* The driver. Files show whether there is one; only a child process loads it, as a broken one may hang or crash. */
 #include <cudadoctor/probe/driver.h>
+#include <cudadoctor/resolve/gpu.h>
 
 #include <string.h>
 
@@ -20,11 +21,18 @@ static bool holds_only_driver_files(const cd_survey *survey, const char *folder)
     return true;
 }
 
+/* Drivers install one of these too, and the loader passes over it. */
+static bool is_32_bit(const cd_survey *survey, const char *path)
+{
+    cd_bytes start = {0};
+    return survey->host->read_file(survey->host, survey->arena, path, 5, &start) && cd_equals(start.data, "\177ELF\1");
+}
+
 static void note_library(cd_survey *survey, const char *folder, const char *entry, bool on_load_path)
 {
     cd_driver_facts *driver = &survey->facts->driver;
     const char *path = cd_path_join(survey->arena, survey->os, folder, library_name);
-    if (!cd_is_file(survey, path))
+    if (!cd_is_file(survey, path) || is_32_bit(survey, path))
         return;
     const char *real_path = survey->host->real_path(survey->host, survey->arena, path);
     CD_EACH (const cd_driver_library, known, driver->libraries)
@@ -42,8 +50,7 @@ static void note_cached_libraries(cd_survey *survey)
     if (!survey->host->read_file(survey->host, survey->arena, "/etc/ld.so.cache", LOADER_CACHE_LIMIT, &cache))
         return;
     for (const char *text = cache.data; text < cache.data + cache.size; text += strlen(text) + 1)
-        if (text[0] == '/' && cd_ends_with(text, "/libcuda.so.1") && !cd_contains(text, "/i386-") &&
-            !cd_contains(text, "/lib32/"))
+        if (text[0] == '/' && cd_ends_with(text, "/libcuda.so.1"))
             note_library(survey, cd_path_parent(survey->arena, survey->os, text), NULL, true);
 }
 
@@ -163,12 +170,12 @@ void cd_probe_driver(cd_survey *survey)
         driver->loads = CD_NO;
         return;
     }
-    driver->query_program = survey->host->own_path(survey->host, survey->arena);
-    if (!driver->query_program)
+    const char *self = survey->host->own_path(survey->host, survey->arena);
+    if (!self)
         return;
-    cd_allow(survey, driver->query_program);
+    cd_allow(survey, self);
     const char *operand = survey->facts->build.require_gpu ? "initialize" : NULL;
-    cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, driver->query_program, "query-driver", operand));
+    cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, self, "query-driver", operand));
     cd_ask(survey, job, read_answer, driver);
 }
 
@@ -205,9 +212,8 @@ void cd_probe_kernel_launch(cd_survey *survey, const char *program)
 {
     cd_driver_facts *driver = &survey->facts->driver;
     /* A driver that hung or crashed once is not loaded again. */
-    if (driver->query_program && cd_failure_of(survey->facts, driver->query_program))
+    if (cd_driver_failure(survey->facts))
         return;
-    driver->launch_program = program;
     cd_allow(survey, program);
     cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, program));
     job->env = launch_environment(survey);

@@ -132,8 +132,8 @@ static void add_folder(const cd_survey *survey, cd_python *python, const char *f
 
 static void add_site(const cd_survey *survey, cd_python *python, const char *prefix, const char *tag)
 {
-    add_folder(survey, python, below(survey, prefix, cd_format(survey->arena, "lib64/python%s/site-packages", tag)));
     add_folder(survey, python, below(survey, prefix, cd_format(survey->arena, "lib/python%s/site-packages", tag)));
+    add_folder(survey, python, below(survey, prefix, cd_format(survey->arena, "lib64/python%s/site-packages", tag)));
 }
 
 static bool sees_system_site(const cd_survey *survey, const char *venv)

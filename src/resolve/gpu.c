@@ -84,8 +84,16 @@ bool cd_driver_serves(const cd_driver_facts *driver, cd_version release)
 
 bool cd_is_driver_failure(const cd_facts *facts, const cd_failure *failure)
 {
-    return cd_equals(failure->program, facts->driver.query_program) ||
-           cd_equals(failure->program, facts->driver.launch_program);
+    bool is_trial = cd_ends_with(failure->program, facts->system.os == CD_WINDOWS ? "\\trial.exe" : "/trial");
+    return is_trial || cd_contains(failure->command, " query-driver");
+}
+
+const cd_failure *cd_driver_failure(const cd_facts *facts)
+{
+    CD_EACH (const cd_failure, failure, facts->failures)
+        if (cd_is_driver_failure(facts, failure))
+            return failure;
+    return NULL;
 }
 
 cd_gpus cd_visible_gpus(cd_arena *arena, const cd_facts *facts)

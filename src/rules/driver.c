@@ -77,6 +77,8 @@ static void explain_load(cd_finding *finding, const cd_driver_facts *driver)
     const cd_driver_library *loaded = loaded_library(driver);
     if (loaded && loaded->real_path && !cd_equals(loaded->real_path, loaded->path))
         cd_add_evidence(finding, "%s links to %s", loaded->path, loaded->real_path);
+    else if (driver->library)
+        cd_add_evidence(finding, "the loader picks %s", driver->library);
     if (loaded && loaded->entry)
         cd_add_evidence(finding, "LD_LIBRARY_PATH holds %s", loaded->entry);
     cd_quote_cuda(finding, driver);
@@ -131,12 +133,20 @@ static void driver_absent(const cd_facts *facts, cd_findings *out)
                               ? "there is no NVIDIA driver"
                               : "there is no NVIDIA driver: CUDA programs build here, but do not run";
     cd_finding *finding = add_missing(facts, out, driver->load_error ? "the NVIDIA driver cannot be loaded" : message);
-    if (driver->load_error)
-        cd_add_evidence(finding, "%s", driver->load_error);
+    const char *searched =
+        facts->system.os == CD_WINDOWS ? "System32 holds no nvcuda.dll" : "no libcuda.so.1 is on the load path";
+    cd_add_evidence(finding, "%s", cd_or(driver->load_error, searched));
     describe_hardware(finding, driver);
     fix_get_driver(finding, facts);
     if (first && driver->libraries.count > 1 && !is_like(driver->libraries.items[1], first))
         fix_load_path(finding, driver, driver->libraries.items[1]);
+}
+
+static void driver_unknown(const cd_facts *facts, cd_findings *out)
+{
+    cd_finding *finding = add_missing(facts, out, "nothing shows that there is a working NVIDIA driver");
+    cd_add_evidence(finding, "the driver was not asked");
+    cd_fix_summary(finding, "Run cudadoctor check --require gpu on that machine");
 }
 
 static void stub_loaded(const cd_facts *facts, cd_findings *out)
@@ -159,6 +169,7 @@ static void stub_loaded(const cd_facts *facts, cd_findings *out)
         cd_fix_summary(finding, "Delete %s wherever programs are run, then run ldconfig",
                        cd_or(driver->library, "the stub"));
     cd_finding *missing = add_missing(facts, out, "there is no NVIDIA driver besides the stub");
+    cd_add_evidence(missing, "no other libcuda.so.1 was found");
     describe_hardware(missing, driver);
     fix_get_driver(missing, facts);
 }
@@ -205,6 +216,7 @@ static void nvml_differs(const cd_driver_facts *driver, cd_findings *out)
         return;
     cd_finding *finding = cd_add_finding(out, CD_DRIVER_VERSION_MISMATCH, CD_WARNING,
                                          "libnvidia-ml.so.1 differs from the kernel module, so nvidia-smi fails");
+    cd_add_evidence(finding, "NVML reports a driver/library version mismatch, though libcuda.so.1 fits");
     cd_fix_summary(finding, "Remove the libnvidia-ml that is not of driver %s",
                    cd_or(driver->module_version, "in use"));
 }
@@ -214,6 +226,7 @@ static void module_not_loaded(const cd_facts *facts, cd_findings *out)
     const cd_driver_facts *driver = &facts->driver;
     cd_finding *finding =
         add_missing(facts, out, "the driver's libraries are installed, but its kernel module is not loaded");
+    cd_add_evidence(finding, "there is no /proc/driver/nvidia/version and no /dev/nvidiactl");
     describe_hardware(finding, driver);
     cd_quote_cuda(finding, driver);
     if (facts->system.container == CD_YES || driver->has_hardware == CD_NO) {
@@ -238,6 +251,8 @@ static void no_gpu(const cd_facts *facts, cd_findings *out, bool hidden)
         cd_add_evidence(finding, "CUDA_VISIBLE_DEVICES is '%s'", driver->visible_devices);
     if (hidden && driver->gpus.count)
         cd_add_evidence(finding, "the driver has %d, numbered from 0", (int)driver->gpus.count);
+    else if (driver->gpus.known)
+        cd_add_evidence(finding, "it lists none that this user may use");
     cd_quote_cuda(finding, driver);
 
     if (hidden || (driver->visible_devices && !driver->gpus.known)) {
@@ -266,18 +281,17 @@ static void cuda_fails(const cd_facts *facts, cd_findings *out, cd_cuda_result r
         cd_fix_summary(finding, "Check with nvidia-smi that the GPU is free, or else reboot");
 }
 
-static bool child_failed(const cd_facts *facts, cd_findings *out, const char *program, const char *task)
+static void child_failed(const cd_facts *facts, cd_findings *out, const cd_failure *failure)
 {
-    const cd_failure *failure = cd_failure_of(facts, program);
-    if (!failure)
-        return false;
+    const char *task =
+        cd_contains(failure->command, " query-driver") ? "loads the NVIDIA driver" : "launches the trial kernel";
     cd_finding *finding = cd_add_finding(out, CD_PROBE_FAILED, cd_run_time_severity(facts, CD_WARNING),
                                          "the program that %s %s", task, cd_or(failure->problem, "failed"));
     finding->disproved_by = CD_NO_TRIAL;
-    if (facts->driver.libraries.count)
-        cd_add_evidence(finding, "the driver's library is %s", facts->driver.libraries.items[0]->path);
+    const cd_driver_facts *driver = &facts->driver;
+    const char *library = driver->libraries.count ? driver->libraries.items[0]->path : "nvcuda.dll";
+    cd_add_evidence(finding, "the driver's library is %s", cd_or(driver->library, library));
     cd_fix_summary(finding, "Try nvidia-smi; if it fails too, reboot or reinstall the driver");
-    return true;
 }
 
 /* The last word on a launch that failed for a reason that no other rule gave. */
@@ -295,8 +309,20 @@ static void launch_failed(const cd_facts *facts, cd_findings *out)
     } else {
         cd_finding *finding =
             cd_add_finding(out, CD_TRIAL_FAILED, CD_ERROR, "the trial program was built, but does not start");
+        cd_fix_summary(finding, "Put the libraries that it names on the load path");
         cd_quote_cuda(finding, &facts->driver);
     }
+}
+
+/* With a GPU that works, PyTorch would need no list. */
+static void explain_empty_arch_list(cd_findings *out)
+{
+    static const cd_rule_id causes[] = {CD_STUB_LIBRARY_LOADED, CD_DRIVER_VERSION_MISMATCH, CD_DRIVER_MISSING,
+                                        CD_DRIVER_TOO_OLD};
+    cd_finding *symptom = cd_finding_of(out, CD_TORCH_ARCH_LIST_EMPTY);
+    for (size_t i = 0; symptom && i < CD_COUNT(causes); i++)
+        if (symptom->caused_by == CD_NO_RULE && cd_has_error(out, causes[i]))
+            symptom->caused_by = causes[i];
 }
 
 void cd_judge_driver(const cd_toolchain *picked, cd_findings *out)
@@ -304,12 +330,13 @@ void cd_judge_driver(const cd_toolchain *picked, cd_findings *out)
     const cd_facts *facts = picked->facts;
     const cd_driver_facts *driver = &facts->driver;
     cd_driver_state state = cd_driver_state_of(facts);
-    bool failed = child_failed(facts, out, driver->query_program, "loads the NVIDIA driver") ||
-                  child_failed(facts, out, driver->launch_program, "launches the trial kernel");
+    const cd_failure *failure = cd_driver_failure(facts);
+    if (failure)
+        child_failed(facts, out, failure);
     switch (state) {
     case CD_DRIVER_UNKNOWN:
-        if (facts->build.require_gpu && !failed)
-            add_missing(facts, out, "nothing shows that there is a working NVIDIA driver");
+        if (facts->build.require_gpu && !failure)
+            driver_unknown(facts, out);
         break;
     case CD_DRIVER_ABSENT:
         driver_absent(facts, out);
@@ -337,4 +364,5 @@ void cd_judge_driver(const cd_toolchain *picked, cd_findings *out)
     cd_judge_gpu_code(picked, out);
     if (state == CD_DRIVER_WORKS)
         launch_failed(facts, out);
+    explain_empty_arch_list(out);
 }

@@ -184,6 +184,7 @@ static void native_unsupported(const cd_toolchain *picked, cd_findings *out, con
     cd_finding *finding =
         cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR, "native means %s here, which %s cannot build for",
                        gpu_title(out->arena, gpu), cd_toolkit_title(out->arena, picked->toolkit));
+    cd_add_evidence(finding, "it builds for %s", cd_join(out->arena, picked->toolkit->archs, ", "));
     const cd_toolkit *other = toolkit_that_runs(picked, gpu);
     cd_fix_summary(finding, "Install a toolkit that supports sm_%d", gpu->arch);
     if (other)
@@ -201,6 +202,7 @@ static void torch_lacks_gpu(const cd_toolchain *picked, cd_findings *out, const 
     cd_finding *finding = cd_add_finding(out, CD_GPU_ARCH_NOT_BUILT, CD_WARNING,
                                          "this torch was built with CUDA %s, which has no machine code for %s",
                                          cd_release_text(out->arena, torch->cuda), gpu_title(out->arena, gpu));
+    cd_add_evidence(finding, "the extension may run, but torch's own kernels will not");
     cd_fix_summary(finding, "Install a torch built with %s CUDA", gpu_too_new ? "a newer" : "an older");
 }
 

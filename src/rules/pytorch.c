@@ -25,6 +25,8 @@ static void no_torch(const cd_torch_facts *torch, cd_findings *out)
     }
     CD_EACH (const char, folder, python->import_folders)
         cd_add_evidence(finding, "it is not in %s", folder);
+    if (!finding->evidence.count)
+        cd_add_evidence(finding, "no folder of Python packages was found");
     cd_fix_summary(finding, "Activate the environment that holds torch, or install torch in this one");
 }
 
@@ -101,6 +103,7 @@ static void refuse_if_empty(const cd_toolchain *picked, cd_findings *out, const 
         return;
     cd_finding *finding =
         add_refusal(out, rule, cd_format(out->arena, "%s is set but empty, so PyTorch %s", name, effect));
+    cd_add_evidence(finding, "%s=''", name);
     cd_fix_summary(finding, "Unset it");
     cd_fix_change(finding, CD_UNSET, name, NULL);
 }
@@ -187,6 +190,7 @@ static void arch_list_unknown(const cd_toolchain *picked, cd_findings *out, cd_s
                                       cd_format(out->arena, "this torch does not accept %s in TORCH_CUDA_ARCH_LIST",
                                                 cd_join(out->arena, unknown, ", ")));
     cd_strings accepted = picked->facts->torch.extension.archs;
+    cd_add_evidence(finding, "TORCH_CUDA_ARCH_LIST=%s", cd_variable_of(picked, "TORCH_CUDA_ARCH_LIST"));
     if (accepted.count)
         cd_add_evidence(finding, "its cpp_extension.py knows %s, one blank or semicolon apart",
                         cd_join(out->arena, accepted, " "));

@@ -57,6 +57,7 @@ static void cache_in_cxx(cd_findings *out, cd_choice cxx)
     cd_finding *finding = cd_add_finding(out, CD_HOST_COMPILER_UNSUPPORTED, CD_ERROR,
                                          "torch takes the first word of CXX for the compiler, and refuses its version");
     finding->disproved_by = CD_NO_TRIAL;
+    cd_add_evidence(finding, "it reads a compiler cache's version as 0.0.0");
     cd_fix_summary(finding, "Name the compiler alone");
     cd_fix_change(finding, CD_SET, "CXX", cxx.named);
 }
@@ -205,6 +206,7 @@ static void math_headers_missing(const cd_toolchain *picked, cd_findings *out)
         fix_include_folder(finding, math);
         return;
     }
+    cd_add_evidence(finding, "PyTorch takes them from the toolkit, not from the packages that torch runs with");
     CD_EACH (const cd_component, component, missing)
         cd_fix_install_part(finding, picked, component->title, component->packages);
     if (missing.count > 1)

@@ -64,7 +64,7 @@ def test_no_driver_is_a_note_unless_a_gpu_is_required(machine):
     layouts.installer(machine, "13.2")
     report = machine.check("--quick")
     assert finding(report, "driver-missing")["severity"] == "note"
-    assert "query_program" not in report["facts"]["driver"]
+    assert "has_nvml" not in report["facts"]["driver"], "a child was started"
     assert first_error(machine.check("--quick", *GPU)) == "driver-missing"
 
 

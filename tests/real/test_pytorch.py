@@ -22,6 +22,16 @@ setup(name="k", ext_modules=[CUDAExtension("k", ["k.cu", "module.cpp"])], cmdcla
 PYTHON = f"python3.{sys.version_info.minor}"
 
 
+def case_with_cure(**expected):
+    """Proving a cure takes several builds, so that is left to --thorough."""
+
+    def add(setup):
+        cases.add(f"{setup.__name__}_is_cured", setup, **case.keywords, **expected, curable=True, thorough=True)
+        return case(**expected)(setup)
+
+    return add
+
+
 def install_torch(m, archs="8.6"):
     """An active virtual environment with torch, and an extension to build. Returns torch's folder."""
     venv = m.home / "torch-env"
@@ -58,14 +68,14 @@ def torch_for_the_cpu(m):
     m.env["CUDA_HOME"] = layouts.installer(m, "13.2")
 
 
-@case(error="cuda-path-invalid", says="nvcc not found at", curable=True)
+@case_with_cure(error="cuda-path-invalid", says="nvcc not found at")
 def cuda_home_is_gone(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CUDA_HOME"] = "/usr/local/cuda-13.0"
 
 
-@case(error="torch-arch-list-empty", says="list index out of range", curable=True)
+@case_with_cure(error="torch-arch-list-empty", says="list index out of range")
 def no_gpu_and_no_list(m):
     install_torch(m, None)
     layouts.installer(m, "13.2")
@@ -83,7 +93,7 @@ def list_names_a_retired_architecture(m):
     layouts.installer(m, "13.2")
 
 
-@case(error="host-compiler-unsupported", says="unsupported GNU version", curable=True)
+@case_with_cure(error="host-compiler-unsupported", says="unsupported GNU version")
 def cc_is_the_host_compiler(m):
     install_torch(m)
     layouts.installer(m, "13.2")

@@ -64,10 +64,6 @@ typedef struct cd_driver_facts {
     /* With --require gpu only. */
     cd_cuda_result initialization;
     cd_cuda_result launch;
-
-    /* The programs under which a hang or a crash stands in the failures. */
-    const char *query_program;
-    const char *launch_program;
 } cd_driver_facts;
 
 extern const cd_shape cd_driver_facts_shape;

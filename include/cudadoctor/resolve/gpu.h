@@ -23,6 +23,8 @@ const cd_driver_library *cd_hidden_wsl_library(const cd_facts *facts);
 bool cd_uses_compat_library(const cd_driver_facts *driver);
 /* Whether a program built with that release can start at all, given minor-version compatibility. */
 bool cd_driver_serves(const cd_driver_facts *driver, cd_version release);
+/* The hang or crash of the child that loads the driver, or else of the trial's program; NULL if there was none. */
+const cd_failure *cd_driver_failure(const cd_facts *facts);
 /* The driver's rules report such a failure, so no other rule should. */
 bool cd_is_driver_failure(const cd_facts *facts, const cd_failure *failure);
 
