@@ -143,7 +143,7 @@ static void initialize(cd_app *app, void *cuda)
         list_with_cuda(app, cuda);
 }
 
-int cd_command_query_driver(cd_app *app)
+static void ask_driver(cd_app *app)
 {
     cd_host *host = app->host;
     void *cuda = host->load_library(host, host->os == CD_WINDOWS ? "nvcuda.dll" : "libcuda.so.1");
@@ -151,7 +151,7 @@ int cd_command_query_driver(cd_app *app)
     if (!get_version) {
         say(app, "load-error", cuda ? "it has no cuDriverGetVersion" : host->last_error(host, app->arena));
         ask_nvml(app);
-        return CD_EXIT_OK;
+        return;
     }
 
     say(app, "library", host->library_path(host, app->arena, cuda));
@@ -161,5 +161,11 @@ int cd_command_query_driver(cd_app *app)
     ask_nvml(app);
     if (cd_strings_has(app->options.operands, "initialize"))
         initialize(app, cuda);
+}
+
+int cd_command_query_driver(cd_app *app)
+{
+    ask_driver(app);
+    say(app, "finished", "yes");
     return CD_EXIT_OK;
 }

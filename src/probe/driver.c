@@ -149,9 +149,10 @@ static void read_answer(cd_survey *survey, const cd_job *job, void *subject)
 {
     cd_driver_facts *driver = subject;
     cd_parse_driver_answer(survey->arena, job->output, driver);
-    if (driver->loads == CD_UNKNOWN) {
+    if (!cd_contains(job->output, "finished=yes")) {
         driver->loads = CD_NO;
-        driver->load_error = cd_format(survey->arena, "loading it ended the program with code %d", job->exit_code);
+        driver->load_error =
+            cd_format(survey->arena, "it ended the program that loaded it, with code %d", job->exit_code);
     }
     if (!driver->library)
         return;

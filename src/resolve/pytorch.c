@@ -160,12 +160,10 @@ static const char *library_folder_name(const cd_toolchain *picked, const char *r
     return only_lib ? "lib" : "lib64";
 }
 
-/* The compile's options, and the link's as nvcc would spell them. */
-static cd_strings extension_arguments(const cd_toolchain *picked)
+cd_strings cd_torch_arguments(const cd_toolchain *picked, const char *root)
 {
     cd_arena *arena = picked->arena;
     const cd_torch_facts *torch = &picked->facts->torch;
-    const char *root = cd_torch_root(picked).path;
     const char *cudnn = cd_or(cd_variable_of(picked, "CUDNN_HOME"), cd_variable_of(picked, "CUDNN_PATH"));
     const char *lib = library_folder_name(picked, root);
 
@@ -218,7 +216,8 @@ void cd_resolve_pytorch(cd_toolchain *picked)
     add_archs(picked);
     cd_add_need(picked, cd_component_named("cudart"), "PyTorch", false);
     cd_add_need(picked, cd_component_named("cccl"), "PyTorch", false);
-    cd_resolve_nvcc_run(picked, choose_nvcc(picked), choose_ccbin(picked), extension_arguments(picked));
+    cd_resolve_nvcc_run(picked, choose_nvcc(picked), choose_ccbin(picked),
+                        cd_torch_arguments(picked, cd_torch_root(picked).path));
     if (picked->standard && picked->standard == torch->extension.standard)
         picked->standard_source = "PyTorch";
 

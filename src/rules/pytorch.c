@@ -42,32 +42,6 @@ static void torch_without_cuda(const cd_toolchain *picked, cd_findings *out)
                    picked->toolkit ? cd_toolkit_title(out->arena, picked->toolkit) : "CUDA");
 }
 
-/* Higher is better; 0 will not do. */
-static int match_with_torch(const cd_toolchain *picked, const cd_toolkit *toolkit)
-{
-    cd_version wanted = picked->facts->torch.cuda;
-    if (toolkit->version.major != wanted.major || cd_missing_parts(cd_with_toolkit(picked, toolkit)).count)
-        return 0;
-    bool fits = cd_compiler_fit(toolkit, cd_own_headers(picked->facts, toolkit), picked->compiler) == CD_FITS;
-    /* NVIDIA's wheels lack the libcudart.so that an extension links with. */
-    return 1 + 4 * (toolkit->layout != CD_LAYOUT_PIP) + 2 * fits + (toolkit->version.minor == wanted.minor);
-}
-
-static const cd_toolkit *toolkit_for_torch(const cd_toolchain *picked)
-{
-    const cd_toolkit *best = NULL;
-    int best_match = 0;
-    CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits) {
-        int match = match_with_torch(picked, toolkit);
-        if (match > best_match ||
-            (match && match == best_match && cd_version_compare(toolkit->version, best->version) > 0)) {
-            best = toolkit;
-            best_match = match;
-        }
-    }
-    return best;
-}
-
 static void releases_differ(const cd_toolchain *picked, cd_findings *out)
 {
     cd_arena *arena = out->arena;
@@ -87,8 +61,10 @@ static void releases_differ(const cd_toolchain *picked, cd_findings *out)
     cd_add_evidence(finding, "it takes %s, from %s", cd_or(cd_torch_root_nvcc(picked), toolkit->nvcc),
                     cd_torch_root(picked).source);
 
-    const cd_toolkit *other = toolkit_for_torch(picked);
-    if (other && (fatal || (!cd_releases_differ(other->version, torch->cuda) && other->layout != CD_LAYOUT_PIP)))
+    bool nvcc_suits =
+        picked->toolkit && picked->toolkit != toolkit && picked->toolkit->version.major == torch->cuda.major;
+    const cd_toolkit *other = nvcc_suits ? picked->toolkit : cd_best_toolkit(picked, false);
+    if (other && (fatal || !cd_releases_differ(other->version, torch->cuda)))
         cd_fix_use_toolkit(finding, picked, other);
     else
         cd_fix_summary(finding, "Install CUDA %s and point CUDA_HOME at it, or install a torch built with %s", wanted,

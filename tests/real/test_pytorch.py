@@ -62,13 +62,13 @@ def another_major_release(m):
     layouts.installer(m, "12.4")
 
 
-@case(error="torch-cuda-mismatch", says="CUDA_HOME environment variable is not set", explain=("cuda-path-invalid",))
+@case(error="torch-cuda-mismatch", says="CUDA_HOME environment variable is not set", explain=("nvcc-not-found",))
 def torch_for_the_cpu(m):
     m.replace_text(install_torch(m) / "version.py", "'13.0'", "None")
     m.env["CUDA_HOME"] = layouts.installer(m, "13.2")
 
 
-@case_with_cure(error="cuda-path-invalid", says="nvcc not found at")
+@case_with_cure(error="cuda-path-invalid", says="nvcc not found at", explain=("nvcc-not-found",))
 def cuda_home_is_gone(m):
     install_torch(m)
     layouts.installer(m, "13.2")
@@ -122,7 +122,7 @@ def wheels_have_no_library_to_link(m):
     install_torch(m)
 
 
-@case(error="ccbin-invalid", says="ccache gcc", curable=True, thorough=True)
+@case(error="ccbin-invalid", says="ccache gcc", explain=("host-compiler-missing",), curable=True, thorough=True)
 def cc_is_a_command(m):
     install_torch(m)
     layouts.installer(m, "13.2")
@@ -136,14 +136,14 @@ def cc_is_empty(m):
     m.env["CC"] = ""
 
 
-@case(error="host-compiler-missing", says="g++-99", curable=True, thorough=True)
+@case(error="host-compiler-missing", says="g++-99", explain=None, curable=True, thorough=True)
 def cxx_is_gone(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CXX"] = "g++-99"
 
 
-@case(error="library-missing", says="Python.h: No such file", thorough=True)
+@case(error="library-missing", says="Python.h: No such file", explain=None, thorough=True)
 def no_python_headers(m):
     install_torch(m)
     layouts.installer(m, "13.2")

@@ -8,6 +8,8 @@
 cd_choice cd_torch_root(const cd_toolchain *picked);
 /* The nvcc below that root, whose release torch checks even where PYTORCH_NVCC names another. */
 const char *cd_torch_root_nvcc(const cd_toolchain *picked);
+/* With that root, the compile's options, and the link's as nvcc would spell them. */
+cd_strings cd_torch_arguments(const cd_toolchain *picked, const char *root);
 /* The compiler of an extension's C++ files, which also links it. */
 cd_choice cd_torch_cxx(const cd_toolchain *picked);
 /* The entries of TORCH_CUDA_ARCH_LIST, with names such as Ampere spelled out. Not `known` where torch asks the GPUs. */
