@@ -90,6 +90,9 @@ static const char *choose_studio(trial *t)
     cd_msbuild_setup setup = cd_msbuild_setup_of(t->picked);
     if (!setup.studio || setup.studio->untrusted)
         return "there is no Visual Studio to run";
+    if (!cd_is_legacy_studio(setup.studio) &&
+        !cd_glob(t->survey, setup.studio->root, "MSBuild/*/Bin/MSBuild.exe").count)
+        return "this Visual Studio has no MSBuild.exe to run";
     if (setup.studio->version.major >= 18 && cd_version_below(t->picked->facts->cmake.version, 4, 2) &&
         !cd_is_cmake_build(t->picked))
         return "this CMake cannot drive this Visual Studio";

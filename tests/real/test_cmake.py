@@ -27,9 +27,9 @@ def in_each_release(usual, **expected):
 
     def add(setup):
         for cmake in (OLD, MIDDLE, NEW):
-            outcome = {key: value for key, value in expected.items() if key != "works_in"}
+            outcome = {key: value for key, value in expected.items() if key not in ("works_in", "otherwise")}
             if cmake in expected.get("works_in", ()):
-                outcome = {"absent": (expected["error"],)}
+                outcome = expected.get("otherwise", {"absent": (expected["error"],)})
             outcome = {"build": BUILD, **outcome, "thorough": cmake not in usual}
             case.add(f"{setup.__name__}[{cmake}]", lambda m, cmake=cmake: setup(m, cmake), **outcome)
 
@@ -244,7 +244,7 @@ def only_the_toolkit_with_a_new_gcc(m, cmake):
 
 
 @in_each_release([], error="cuda-path-invalid", works_in=(OLD, MIDDLE), says="CUDAToolkit_ROOT", curable=True,
-                 explain=("nvcc-not-found",))
+                 explain=("nvcc-not-found",), otherwise={"warnings": ("cuda-path-invalid",)})
 def toolkit_root_without_nvcc(m, cmake):
     layouts.installer(m, "12.4")
     m.env["CUDAToolkit_ROOT"] = "/opt"

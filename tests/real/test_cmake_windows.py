@@ -46,7 +46,7 @@ def test_nvtoolsext_is_found_only_through_its_variable(windows):  # noqa: F811
     assert not real_cmake_defines(windows, "CUDA::nvToolsExt")
     report = windows.check("--quick")
     assert report.ids("error") == ["nvtx-missing"]
-    assert windows.check().ids("error")[0] == "nvtx-missing"
+    assert windows.check().ids("error") == ["nvtx-missing"]
 
     windows.paste(*report.finding("nvtx-missing")["fix"]["commands"])
     assert real_cmake_defines(windows, "CUDA::nvToolsExt")
@@ -54,11 +54,16 @@ def test_nvtoolsext_is_found_only_through_its_variable(windows):  # noqa: F811
 
 
 def test_a_healthy_runner_passes_without_cl_on_path(windows):  # noqa: F811
-    runner(windows, "CUDA::cublas")
-    report = windows.check("--quick")
+    studio, _ = runner(windows, "CUDA::cublas")
+    report = windows.check()
     assert report["facts"]["build"]["tool"] == "msbuild"
     assert report.ids("error") == report.ids("warning") == []
-    assert windows.check().ids("error") == []
+
+    # No real MSBuild is to be had, so this shows only how the trial starts, and that its failure is not lost.
+    windows.write(studio.root + r"\MSBuild\Current\Bin\MSBuild.exe")
+    report = windows.check()
+    assert "-G Visual Studio 16 2019 -A x64" in report["facts"]["trial"]["commands"][0]
+    assert report["trial"]["status"] == "failed" and report.ids("error")
 
 
 def test_the_generator_decides_between_cmake_and_msbuild(windows):  # noqa: F811
