@@ -62,6 +62,13 @@ def test_the_action_gates_and_leaves_a_report(runner, step):
         assert (result.code, report) == (2, None)
 
 
+def test_the_action_falls_back_on_its_own_checkout(runner):
+    runner.copy("/usr/local/bin/cudadoctor", "/opt/action/scripts/run")
+    runner.remove("/usr/local/bin/cudadoctor")
+    runner.env["GITHUB_ACTION_PATH"] = "/opt/action"
+    assert first_error(run_action(runner, "posix", {})[1]) == "nvcc-not-found"
+
+
 def test_the_workflow_passes_actionlint_with_the_action(tmp_path):
     """actionlint checks a local action's metadata, and the inputs that a workflow gives it."""
     for folder in (".git", ".github/workflows", "tools/cudadoctor"):

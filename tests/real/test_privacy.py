@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from github_server import GitHub
+from github_server import GitHub, make_certificate
 from harness import ids, layouts, validate
 from sample_reports import doctor, outcome  # noqa: F401
 from wine import windows  # noqa: F401
@@ -97,11 +97,16 @@ def test_windows(windows, doctor):  # noqa: F811
     assert_redacted_elsewhere(doctor, dict(windows.check(*options)))
 
 
-def test_attach_from_windows(windows):  # noqa: F811
+def test_attach_from_windows(windows, tmp_path):  # noqa: F811
+    certificate = make_certificate(tmp_path, "server", "DNS:localhost")
     windows.doctor("check", "--quick", "--no-redact", "--report", "r.json")
-    with GitHub() as github:
-        windows.env |= github.env
-        result = windows.doctor("attach", "r.json", github.ticket)
+    with GitHub(certificate) as github:
+        host = f"localhost:{github.server_port}"
+        windows.env |= github.env | {"GH_HOST": host}
+        attach = ("attach", "r.json", github.ticket.replace(github.authority, host))
+        assert windows.doctor(*attach).status == 2 and not github.requests
+        windows.env["SSL_CERT_FILE"] = windows.place(certificate[0], r"C:\trusted.pem")
+        result = windows.doctor(*attach)
     assert (result.status, result.stdout.strip()) == (0, github.ticket + "#issuecomment-1"), result
     assert "nvcc-not-found" in github.comments[0] and "robin" not in github.comments[0]
 

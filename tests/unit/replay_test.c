@@ -1,4 +1,4 @@
-/* Every described machine gives the same findings from its redacted report, whoever owns it and whatever builds. */
+/* Every described machine gives the same findings from its redacted report, whoever owns it. */
 #include "machines.h"
 #include "real_host.h"
 
@@ -6,18 +6,14 @@
 
 #include <string.h>
 
-static const char *outcomes_of(cd_arena *arena, cd_facts *facts)
+static const char *outcome_of(cd_arena *arena, const char *name, const cd_diagnosis *diagnosis)
 {
     cd_buffer out = {.arena = arena};
-    cd_tool judged = facts->build.tool;
-    for (int tool = 0; tool < CD_TOOL_COUNT; tool++) {
-        facts->build.tool = (cd_tool)tool;
-        const cd_diagnosis *diagnosis = cd_judge(arena, facts);
-        CD_EACH (const cd_finding, finding, diagnosis->findings.all)
-            cd_put_format(&out, " %s:%s", cd_severity_name(finding->severity), cd_rule_of(finding->rule)->id);
-        cd_put_char(&out, ';');
-    }
-    facts->build.tool = judged;
+    cd_put(&out, name);
+    CD_EACH (const cd_finding, finding, diagnosis->findings.all)
+        cd_put_format(&out, " %s:%s", cd_severity_name(finding->severity), cd_rule_of(finding->rule)->id);
+    for (int tool = 0; tool < CD_TOOL_COUNT; tool++)
+        cd_put_format(&out, " %s:%d", cd_tool_names[tool], (int)diagnosis->outlooks[tool].first_error);
     return cd_buffer_text(&out);
 }
 
@@ -33,15 +29,14 @@ static cd_facts *facts_in(cd_arena *arena, cJSON *holder)
 /* Gives the redacted report. */
 static const char *check_replay(cd_arena *arena, const char *name, const char *machine, cd_personal owner)
 {
-    cd_facts *facts = facts_in(arena, cJSON_Parse(machine));
-    cJSON *report = cd_report_of(arena, cd_judge(arena, facts), "error");
+    const cd_diagnosis *original = cd_judge(arena, facts_in(arena, cJSON_Parse(machine)));
+    cJSON *report = cd_report_of(arena, original, "error");
     cd_redact(arena, report, &owner);
     const char *text = cd_json_print(arena, report, false);
     cJSON_Delete(report);
     const char *problem = NULL;
     cd_facts *replayed = facts_in(arena, cd_parse_report(arena, text, &problem));
-    assert_string_equal(cd_format(arena, "%s%s", name, outcomes_of(arena, replayed)),
-                        cd_format(arena, "%s%s", name, outcomes_of(arena, facts)));
+    assert_string_equal(outcome_of(arena, name, cd_judge(arena, replayed)), outcome_of(arena, name, original));
     return text;
 }
 
