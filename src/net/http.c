@@ -112,6 +112,10 @@ static void set_trust(CURL *curl, cd_host *host, const cd_env *env)
         curl_easy_setopt(curl, CURLOPT_PROXY_CAPATH, folder);
     }
     curl_easy_setopt(curl, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+#ifdef CURLSSLOPT_REVOKE_BEST_EFFORT
+    /* Otherwise Windows refuses a company's own certificates, which often name no revocation list. */
+    curl_easy_setopt(curl, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_REVOKE_BEST_EFFORT);
+#endif
 }
 
 static void set_request(exchange *with)

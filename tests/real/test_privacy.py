@@ -104,7 +104,10 @@ def test_attach_from_windows(windows, tmp_path):  # noqa: F811
         host = f"localhost:{github.server_port}"
         windows.env |= github.env | {"GH_HOST": host}
         attach = ("attach", "r.json", github.ticket.replace(github.authority, host))
-        assert windows.doctor(*attach).status == 2 and not github.requests
+        # Wine's Schannel checks no certificate by itself, as Windows' does; libcurl checks it against a named file.
+        stranger = make_certificate(tmp_path, "stranger", "DNS:localhost")[0]
+        windows.env["SSL_CERT_FILE"] = windows.place(stranger, r"C:\stranger.pem")
+        assert "could not be verified" in windows.doctor(*attach).stderr and not github.requests
         windows.env["SSL_CERT_FILE"] = windows.place(certificate[0], r"C:\trusted.pem")
         result = windows.doctor(*attach)
     assert (result.status, result.stdout.strip()) == (0, github.ticket + "#issuecomment-1"), result
