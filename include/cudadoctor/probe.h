@@ -122,6 +122,8 @@ typedef struct cd_trial_plan {
 
 /* Starts the trial of the judged build; cd_await finishes it, and fills in facts->trial. */
 void cd_probe_trial(cd_survey *survey, const cd_toolchain *picked);
+/* Why this build's programs cannot be started; NULL if they can. */
+const char *cd_obstacle_to(cd_survey *survey, const cd_toolchain *picked);
 cd_job *cd_add_trial_step(cd_survey *survey, cd_trial_plan *plan, cd_strings argv);
 /* nvcc's command for trial.cu with this build's safe arguments, architectures and needs. */
 cd_strings cd_trial_command(const cd_toolchain *picked);

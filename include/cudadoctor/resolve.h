@@ -126,6 +126,8 @@ cd_answer cd_toolkit_has_arch(const cd_toolkit *toolkit, const cd_arch *arch);
 cd_answer cd_toolkit_has_standard(const cd_toolkit *toolkit, int standard);
 /* The path at which nvcc finds one of its programs, such as ptxas, or NULL. */
 const char *cd_find_part(const cd_toolchain *picked, const char *name);
+/* The names of those that this build reaches. */
+cd_strings cd_parts_run_by(const cd_toolchain *picked);
 /* The toolkit's programs and files that a compile needs and this build will not find. */
 cd_strings cd_missing_parts(const cd_toolchain *picked);
 

@@ -56,7 +56,9 @@ bool cd_take_command(cd_app *app, cd_os os)
         if (!build->command.count)
             return refuse(app, "%s holds no nvcc command", options->command_file);
     } else if (options->after_dashes.known) {
-        build->command = options->after_dashes;
+        CD_EACH (const char, word, options->after_dashes)
+            if (word_index || !cd_ends_with(word, "ccache"))
+                cd_strings_add(app->arena, &build->command, word);
         const char *program = build->command.count ? cd_path_name(app->arena, os, build->command.items[0]) : NULL;
         if (!cd_starts_with_any_case(program, "nvcc"))
             return refuse(app, "what follows -- must be an nvcc command; for other builds, use --build");

@@ -46,6 +46,8 @@ static void ask_about(cd_arena *arena, cd_facts *facts, const cd_build *asked)
     if (is_another_build) {
         facts->trial = (cd_trial){.reason = asked->quick ? "--quick" : "the report's trial was of another build"};
         facts->dry_run.passed = CD_UNKNOWN;
+        if (asked->command.count)
+            facts->dry_run.unknown_option = NULL;
     }
 }
 

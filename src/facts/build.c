@@ -23,6 +23,7 @@ const cd_shape cd_build_shape = CD_SHAPE(cd_build, build_fields);
 static const cd_field options_file_fields[] = {
     CD_FIELD(cd_options_file, name, TEXT),
     CD_FIELD(cd_options_file, arguments, STRINGS),
+    CD_FIELD(cd_options_file, has_byte_order_mark, FLAG),
 };
 const cd_shape cd_options_file_shape = CD_SHAPE(cd_options_file, options_file_fields);
 

@@ -91,5 +91,6 @@ static const cd_field dry_run_fields[] = {
     CD_FIELD(cd_dry_run, passed, ANSWER),
     CD_FIELD(cd_dry_run, command, TEXT),
     CD_FIELD(cd_dry_run, output, TEXT),
+    CD_FIELD(cd_dry_run, unknown_option, TEXT),
 };
 const cd_shape cd_dry_run_shape = CD_SHAPE(cd_dry_run, dry_run_fields);

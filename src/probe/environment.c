@@ -95,10 +95,16 @@ static void read_options_file(cd_survey *survey, const char *name)
 {
     cd_options_file *file = CD_ADD(survey->arena, &survey->facts->options_files);
     const char *path = cd_path_absolute(survey->arena, survey->os, survey->facts->system.current_folder, name);
-    const char *text = cd_read_text(survey->host, survey->arena, path, OPTIONS_FILE_LIMIT);
+    cd_bytes bytes = {0};
     file->name = name;
-    if (text)
-        file->arguments = cd_split_nvcc_flags(survey->arena, survey->os, text);
+    if (!survey->host->read_file(survey->host, survey->arena, path, OPTIONS_FILE_LIMIT, &bytes))
+        return;
+    const char *text = cd_decode_text(survey->host, survey->arena, bytes);
+    file->arguments = cd_split_nvcc_flags(survey->arena, survey->os, text);
+    /* Decoding drops the mark, and nothing else from the start of plain text. */
+    file->has_byte_order_mark = survey->os == CD_LINUX &&
+                                !cd_is_ascii(cd_copy_part(survey->arena, bytes.data, bytes.size ? 1 : 0)) &&
+                                cd_is_ascii(cd_copy_part(survey->arena, text, 1));
 }
 
 void cd_probe_options_files(cd_survey *survey)

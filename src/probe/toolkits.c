@@ -142,6 +142,20 @@ static void note_python_toolkits(cd_survey *survey, const char *home)
     }
 }
 
+static void note_conda_toolkits(cd_survey *survey, const char *home)
+{
+    static const char *const bases[] = {"mini*", "anaconda*", "mambaforge", "micromamba", ".conda", "conda"};
+    note_root(survey, cd_env_get(&survey->env, CD_LINUX, "CONDA_PREFIX"));
+    for (size_t i = 0; i < CD_COUNT(bases); i++) {
+        cd_strings found = cd_glob(survey, home, bases[i]);
+        cd_strings_add_all(survey->arena, &found, cd_glob(survey, "/opt", bases[i]));
+        CD_EACH (const char, base, found) {
+            note_root(survey, base);
+            note_matches(survey, base, "envs/*/bin/nvcc");
+        }
+    }
+}
+
 /* Entries that the search of PATH passes over: "~/cuda/bin" in quotes, and the current folder. */
 static void note_odd_path_entries(cd_survey *survey, const char *home)
 {
@@ -180,11 +194,11 @@ static void note_linux_toolkits(cd_survey *survey)
     for (size_t i = 0; i < CD_COUNT(usual_places); i++)
         note_matches(survey, "/", usual_places[i]);
     cd_note_place(survey, "/usr/local/cuda");
-    note_root(survey, cd_env_get(&survey->env, CD_LINUX, "CONDA_PREFIX"));
     note_matches(survey, cd_env_get(&survey->env, CD_LINUX, "NVHPC_ROOT"), "cuda/*/bin/nvcc");
 
     const char *home = survey->host->identity(survey->host, survey->arena).home;
     note_matches(survey, home, "cuda-*/bin/nvcc");
+    note_conda_toolkits(survey, home);
     note_python_toolkits(survey, home);
     note_odd_path_entries(survey, home);
     note_namesake(survey);

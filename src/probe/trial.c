@@ -66,6 +66,12 @@ static void add_library(const cd_toolchain *picked, cd_strings *command, const c
     cd_strings_add(arena, command, cd_format(arena, "-l%s", library));
 }
 
+static const char *phase_of(const cd_toolchain *picked)
+{
+    const char *phase = picked->arguments.phase;
+    return phase && !cd_equals(phase, "-lib") ? phase : "-c";
+}
+
 cd_strings cd_trial_command(const cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
@@ -84,8 +90,9 @@ cd_strings cd_trial_command(const cd_toolchain *picked)
             add_arch(arena, &command, arch);
 
     bool links = !picked->options.compile_only;
-    cd_strings_add_all(arena, &command,
-                       CD_STRINGS(arena, "trial.cu", "-o", links ? "trial" : "trial.o", links ? NULL : "-c"));
+    cd_strings_add_all(
+        arena, &command,
+        CD_STRINGS(arena, "trial.cu", "-o", links ? "trial" : "trial.o", links ? NULL : phase_of(picked)));
     CD_EACH (const cd_need, need, picked->needs)
         if (links && !need->uncertain && need->component->library)
             add_library(picked, &command, need->component->library);
@@ -100,13 +107,14 @@ void cd_plan_nvcc_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_
             cd_path_join(survey->arena, survey->os, plan->folder, cd_program_file(survey->arena, survey->os, "trial"));
 }
 
-/* Why this build's programs cannot be started; NULL if they can. */
-static const char *obstacle_to(cd_survey *survey, const cd_toolchain *picked)
+const char *cd_obstacle_to(cd_survey *survey, const cd_toolchain *picked)
 {
     const cd_choice *compiler = &picked->compiler_choice;
     if (!picked->nvcc || picked->nvcc->kind == CD_NVCC_FOREIGN ||
         (picked->os == CD_LINUX && cd_kind_at(picked->facts, picked->nvcc->path) == CD_KIND_FILE))
         return "there is no nvcc to run";
+    if (!cd_compiles_cuda(&picked->options))
+        return "the command compiles no CUDA source";
     if (!cd_is_allowed(survey, picked->nvcc->path))
         return cd_format(survey->arena, "only a file names %s; allow it with --nvcc", picked->nvcc->path);
     /* nvcc hands the name to a shell, so even one that leads nowhere could run something. */
@@ -160,7 +168,7 @@ void cd_probe_trial(cd_survey *survey, const cd_toolchain *picked)
     static void (*const planners[CD_TOOL_COUNT])(cd_survey *, const cd_toolchain *, cd_trial_plan *) = {
         cd_plan_nvcc_trial, cd_plan_cmake_trial, cd_plan_cmake_trial, cd_plan_pytorch_trial};
     cd_trial *trial = &survey->facts->trial;
-    trial->reason = survey->facts->build.quick ? "--quick" : obstacle_to(survey, picked);
+    trial->reason = survey->facts->build.quick ? "--quick" : cd_obstacle_to(survey, picked);
     if (trial->reason)
         return;
 
@@ -185,24 +193,4 @@ void cd_probe_trial(cd_survey *survey, const cd_toolchain *picked)
         if (!need->uncertain)
             cd_strings_add(survey->arena, &trial->components, need->component->name);
     run_next_step(survey, plan);
-}
-
-static void read_dry_run(cd_survey *survey, const cd_job *job, void *subject)
-{
-    (void)subject;
-    cd_dry_run *dry_run = &survey->facts->dry_run;
-    dry_run->passed = cd_answer_of(job->exit_code == 0);
-    dry_run->command = cd_join(survey->arena, job->argv, " ");
-    dry_run->output = cd_kept_output(survey, job->output, KEPT_OUTPUT);
-}
-
-void cd_probe_dry_run(cd_survey *survey, const cd_toolchain *picked)
-{
-    /* On Windows even a dry run calls vcvars, which takes seconds. */
-    bool too_slow = survey->os == CD_WINDOWS && (survey->facts->build.quick || picked->tool != CD_TOOL_NVCC);
-    if (too_slow || !survey->scratch || obstacle_to(survey, picked))
-        return;
-    cd_strings command = cd_trial_command(picked);
-    cd_strings_add(survey->arena, &command, "--dryrun");
-    (void)cd_ask(survey, cd_new_job(survey, command), read_dry_run, NULL);
 }

@@ -75,7 +75,8 @@ static readiness readiness_of(const cd_toolchain *other)
     return cd_best_compiler(other->facts, other->toolkit, other->headers) ? NEEDS_ANOTHER_COMPILER : NEEDS_A_COMPILER;
 }
 
-/* The user's own choice shows in their variables, and the administrator's in /usr/local/cuda. */
+/* The user's own choice shows in their variables, the administrator's in /usr/local/cuda, and PyTorch's in its own
+ * release. */
 static int preference_for(const cd_toolchain *picked, const cd_toolkit *toolkit)
 {
     const char *const hints[] = {"/usr/local/cuda", cd_variable_of(picked, "CONDA_PREFIX"),
@@ -84,6 +85,9 @@ static int preference_for(const cd_toolchain *picked, const cd_toolkit *toolkit)
     for (size_t i = 0; i < CD_COUNT(hints); i++)
         if (cd_same_place(picked->facts, hints[i], toolkit->root))
             preference = (int)i + 1;
+    cd_version torch = picked->facts->torch.cuda;
+    if (picked->tool == CD_TOOL_PYTORCH && cd_version_known(torch) && !cd_releases_differ(toolkit->version, torch))
+        return (int)CD_COUNT(hints) + 1;
     return preference;
 }
 

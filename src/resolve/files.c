@@ -57,6 +57,20 @@ const char *cd_find_part(const cd_toolchain *picked, const char *name)
     return cd_find_program(picked->arena, picked->facts, folders, name);
 }
 
+cd_strings cd_parts_run_by(const cd_toolchain *picked)
+{
+    cd_arena *arena = picked->arena;
+    const char *phase = picked->options.phase;
+    const char *linker = picked->options.compile_only ? NULL : "nvlink";
+    if (!cd_compiles_cuda(&picked->options) || cd_equals(phase, "-E") || cd_starts_with(phase, "-M"))
+        return CD_STRINGS(arena, linker, "fatbinary");
+    if (cd_equals(phase, "-ptx") || cd_ends_with(phase, "ir"))
+        return CD_STRINGS(arena, "cicc");
+    if (cd_equals(phase, "-cubin"))
+        return CD_STRINGS(arena, "cicc", "ptxas");
+    return CD_STRINGS(arena, "cicc", "cudafe++", "ptxas", "fatbinary", linker);
+}
+
 cd_strings cd_missing_parts(const cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
@@ -65,7 +79,7 @@ cd_strings cd_missing_parts(const cd_toolchain *picked)
         return missing;
 
     bool links = !picked->options.compile_only;
-    cd_strings programs = CD_STRINGS(arena, "cicc", "cudafe++", "ptxas", "fatbinary", links ? "nvlink" : NULL);
+    cd_strings programs = cd_parts_run_by(picked);
     CD_EACH (const char, program, programs)
         if (!cd_find_part(picked, program))
             cd_strings_add(arena, &missing, program);
@@ -75,7 +89,8 @@ cd_strings cd_missing_parts(const cd_toolchain *picked)
 
     cd_strings headers = CD_STRINGS(arena, "cuda_runtime.h", "crt/host_config.h");
     CD_EACH (const char, header, headers)
-        if (cd_find_header(picked, picked->include_folders, header).found == CD_NO)
+        if (cd_compiles_cuda(&picked->options) &&
+            cd_find_header(picked, picked->include_folders, header).found == CD_NO)
             cd_strings_add(arena, &missing, header);
     return missing;
 }

@@ -8,6 +8,7 @@ typedef enum {
     LOCAL_ENV,
     FORCE_ENV_SETUP,
     ALLOW_UNSUPPORTED,
+    REPEATED,
     FIRST_WITH_VALUE,
     CCBIN = FIRST_WITH_VALUE,
     ARCH,
@@ -16,6 +17,7 @@ typedef enum {
     STANDARD,
     RUNTIME,
     DEVICE_RUNTIME,
+    RELOCATABLE,
     MACHINE,
     OUTPUT,
     LANGUAGE,
@@ -55,6 +57,7 @@ static const option known_options[] = {
     {"--use-local-env", "-use-local-env", LOCAL_ENV},
     {"--force-cl-env-setup", "-force-cl-env-setup", FORCE_ENV_SETUP},
     {"--allow-unsupported-compiler", "-allow-unsupported-compiler", ALLOW_UNSUPPORTED},
+    {"--dlink-time-opt", "-dlto", REPEATED},
     {"--compiler-bindir", "-ccbin", CCBIN},
     {"--gpu-architecture", "-arch", ARCH},
     {"--gpu-code", "-code", CODE},
@@ -91,7 +94,7 @@ static const option known_options[] = {
     {"--target-directory", "-target-dir", OTHER_WITH_VALUE},
     {"--threads", "-t", OTHER_WITH_VALUE},
     {"--split-compile", "-split-compile", OTHER_WITH_VALUE},
-    {"--relocatable-device-code", "-rdc", OTHER_WITH_VALUE},
+    {"--relocatable-device-code", "-rdc", RELOCATABLE},
     {"--maxrregcount", "-maxrregcount", OTHER_WITH_VALUE},
     {"--default-stream", "-default-stream", OTHER_WITH_VALUE},
     {"--Werror", "-Werror", OTHER_WITH_VALUE},
@@ -257,7 +260,9 @@ static void apply_flag(parser *p, const option *o)
     options->use_local_env |= o->means == LOCAL_ENV;
     options->force_cl_env_setup |= o->means == FORCE_ENV_SETUP;
     options->allow_unsupported_compiler |= o->means == ALLOW_UNSUPPORTED;
-    if (o->means != COMPILE_ONLY)
+    if (o->means == COMPILE_ONLY)
+        options->phase = o->short_name;
+    else
         cd_strings_add(p->arena, &options->safe, o->long_name);
 }
 
@@ -290,6 +295,9 @@ static void apply_value(parser *p, const option *o, const char *value)
         break;
     case DEVICE_RUNTIME:
         apply_setting(p, o, value, &options->device_runtime);
+        break;
+    case RELOCATABLE:
+        keep(p, o, value, false);
         break;
     case MACHINE:
         apply_setting(p, o, value, &options->machine);
@@ -326,6 +334,13 @@ static void apply_value(parser *p, const option *o, const char *value)
     }
 }
 
+static void add_unlisted(parser *p, const char *word)
+{
+    cd_strings_add(p->arena, &p->options->left_out, word);
+    if (is_inert(p, word + strspn(word, "-"), false))
+        cd_strings_add(p->arena, &p->options->unlisted, word);
+}
+
 /* An option of a later nvcc may take a value, which is then no input file. */
 static bool is_value(const char *word, const char *unknown_option)
 {
@@ -346,10 +361,10 @@ static void parse(parser *p, cd_strings arguments)
             apply_flag(p, o);
         else if (o && (value || i + 1 < arguments.count))
             apply_value(p, o, value ? value : arguments.items[++i]);
+        else if (word[0] == '-' || is_value(word, unknown))
+            add_unlisted(p, word);
         else
-            cd_strings_add(p->arena,
-                           word[0] == '-' || is_value(word, unknown) ? &p->options->left_out : &p->options->inputs,
-                           word);
+            cd_strings_add(p->arena, &p->options->inputs, word);
         unknown = !o && word[0] == '-' ? word : NULL;
     }
 }
@@ -358,4 +373,14 @@ void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings 
 {
     parser p = {arena, facts, options, NULL, NULL};
     parse(&p, arguments);
+}
+
+bool cd_compiles_cuda(const cd_nvcc_options *options)
+{
+    if (options->language)
+        return cd_equals(options->language, "cu");
+    CD_EACH (const char, input, options->inputs)
+        if (cd_ends_with_any_case(input, ".cu"))
+            return true;
+    return !options->inputs.count;
 }

@@ -1,5 +1,6 @@
 /* What every build tool shares: choosing a program, and all that follows once nvcc is started. */
 #include <cudadoctor/resolve.h>
+#include <cudadoctor/resolve/pytorch.h>
 
 const char *cd_variable_of(const cd_toolchain *picked, const char *name)
 {
@@ -193,7 +194,9 @@ cd_toolchain *cd_with_toolkit(const cd_toolchain *picked, const cd_toolkit *tool
     other->archs.capacity = other->archs.count;
     cd_choice nvcc = {.named = toolkit->nvcc, .source = picked->nvcc_choice.source, .path = toolkit->nvcc};
     cd_choice ccbin = picked->arguments.ccbin ? picked->compiler_choice : (cd_choice){0};
-    cd_resolve_nvcc_run(other, nvcc, ccbin, picked->arguments.safe);
+    cd_strings arguments =
+        picked->tool == CD_TOOL_PYTORCH ? cd_torch_arguments(picked, toolkit->root) : picked->arguments.safe;
+    cd_resolve_nvcc_run(other, nvcc, ccbin, arguments);
     other->options.compile_only = picked->options.compile_only;
     return other;
 }

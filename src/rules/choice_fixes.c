@@ -1,4 +1,5 @@
 /* Fixes that make a build pick another toolkit or host compiler, by the means that its tool obeys. */
+#include <cudadoctor/repair.h>
 #include <cudadoctor/rules.h>
 
 #include <string.h>
@@ -86,7 +87,8 @@ void cd_fix_use_compiler(cd_finding *finding, const cd_toolchain *picked, const 
         cd_fix_summary(finding, "Use the %s that is installed%s", title, fresh_build_folder(picked));
     else
         cd_fix_summary(finding, "Use %s: give the build %s%s%s", title,
-                       picked->tool == CD_TOOL_CMAKE ? "-DCMAKE_CUDA_HOST_COMPILER=" : "-ccbin ", compiler->path,
+                       picked->tool == CD_TOOL_CMAKE ? "-DCMAKE_CUDA_HOST_COMPILER=" : "-ccbin ",
+                       cd_quote(picked->arena, picked->facts->system.shell, compiler->path),
                        finding->fix.changes.count ? ", or override its choice" : fresh_build_folder(picked));
 }
 

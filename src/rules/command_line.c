@@ -18,50 +18,57 @@ static void missing_folders(const cd_toolchain *picked, cd_findings *out, const 
     cd_fix_summary(f, "Correct the path, or take it off the command line");
 }
 
+static bool is_cl_option(const char *word)
+{
+    return word[0] == '/' && cd_is_letter(word[1]) && !strpbrk(word + 1, "/\\.");
+}
+
 /* A word that nvcc takes for a file: cl's option, half of an unquoted path, or a dash from a word processor. */
 static bool is_stray(const cd_toolchain *picked, const char *input)
 {
     bool starts_with_long_dash = cd_starts_with(input, "\xE2\x80\x93") || cd_starts_with(input, "\xE2\x80\x94");
     bool has_no_type = !strchr(cd_path_name(picked->arena, picked->os, input), '.') && !picked->options.language;
-    return starts_with_long_dash || has_no_type ||
-           (picked->os == CD_WINDOWS && input[0] == '/' && !strpbrk(input + 1, "/\\."));
+    return starts_with_long_dash || has_no_type || (picked->os == CD_WINDOWS && is_cl_option(input));
 }
 
-static bool is_gcc_option(const char *option)
+static const char *first_stray(const cd_toolchain *picked)
 {
-    static const char *const prefixes[] = {"-fPIC",   "-fpic", "-fPIE",   "-fopenmp", "-fvisibility", "-fno-",
-                                           "-march=", "-Wall", "-Wextra", "-Wl,",     "-pthread"};
-    for (size_t i = 0; i < CD_COUNT(prefixes); i++)
-        if (cd_starts_with(option, prefixes[i]))
-            return true;
-    return false;
+    const cd_nvcc_options *options = &picked->options;
+    CD_EACH (const char, option, options->host_options)
+        if (picked->os == CD_LINUX && is_cl_option(option))
+            return option;
+    CD_EACH (const char, option, options->left_out)
+        if (cd_contains(option, "forward-unknown") || cd_contains(option, "forward-slash-prefix"))
+            return NULL;
+    CD_EACH (const char, input, options->inputs)
+        if (is_stray(picked, input))
+            return input;
+    return picked->facts->dry_run.unknown_option;
+}
+
+static const char *advice_on(const cd_toolchain *picked, const char *stray)
+{
+    if (!cd_is_ascii(stray))
+        return "Type it again, with a plain hyphen";
+    if (picked->os == CD_LINUX && is_cl_option(stray))
+        return "Remove it: it is an option of Microsoft's compiler";
+    if (stray[0] != '-' && stray[0] != '/')
+        return "Remove it, or put quotes around the path that it belongs to";
+    return "Check its spelling in \"nvcc --help\"; hand on the host compiler's options with -Xcompiler";
 }
 
 static void stray_argument(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_nvcc_options *options = &picked->options;
-    const char *stray = NULL;
-    CD_EACH (const char, option, options->left_out) {
-        if (cd_contains(option, "forward-unknown") || cd_contains(option, "forward-slash-prefix"))
-            return;
-        stray = !stray && is_gcc_option(option) ? option : stray;
-    }
-    CD_EACH (const char, input, options->inputs)
-        stray = !stray && is_stray(picked, input) ? input : stray;
+    const char *stray = first_stray(picked);
     if (!stray)
         return;
-    cd_finding *f = cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "nvcc does not take %s as an option", stray);
     cd_strings variables = CD_STRINGS(picked->arena, "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
     const char *source = "the command line";
     CD_EACH (const char, name, variables)
         source = cd_contains(cd_variable_of(picked, name), stray) ? name : source;
+    cd_finding *f = cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "%s is no option of this compiler", stray);
     cd_add_evidence(f, "%s holds it", source);
-    if (cd_is_letter(stray[0]) || cd_is_digit(stray[0]))
-        cd_fix_summary(f, "Remove it, or put quotes around the path that it belongs to");
-    else if (cd_is_ascii(stray))
-        cd_fix_summary(f, "Hand it on with %s", cd_starts_with(stray, "-Wl,") ? "-Xlinker" : "-Xcompiler");
-    else
-        cd_fix_summary(f, "Type it again, with a plain hyphen");
+    cd_fix_summary(f, "%s", advice_on(picked, stray));
 }
 
 /* nvcc.profile adds to these, so what a Makefile exported under the same name reaches the host compiler. */
@@ -117,7 +124,10 @@ void cd_judge_command_line(const cd_toolchain *picked, cd_findings *out)
     missing_folders(picked, out, "-L", picked->options.library_folders);
     stray_argument(picked, out);
     CD_EACH (const cd_options_file, file, picked->facts->options_files)
-        if (!file->arguments.known)
+        if (file->has_byte_order_mark)
+            bad_options_file(out, file->name, "starts with a byte-order mark, which nvcc takes for a file name",
+                             "Save it as plain UTF-8; in PowerShell, use Set-Content -Encoding ascii and not >");
+        else if (!file->arguments.known)
             bad_options_file(out, file->name, "cannot be read",
                              "Run this from the folder in which the build runs, or correct the name");
     if (picked->options.looping_file)

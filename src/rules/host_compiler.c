@@ -271,6 +271,7 @@ void cd_judge_host_compiler(const cd_toolchain *picked, cd_findings *out)
 {
     if (ccbin_invalid(picked, out) || host_compiler_missing(picked, out) || !picked->compiler || !picked->toolkit)
         return;
+    size_t earlier = out->all.count;
     cd_fit fit = cd_compiler_fit(picked->toolkit, picked->headers, picked->compiler);
     if (fit == CD_TOO_NEW || fit == CD_TOO_OLD || fit == CD_WRONG_FAMILY) {
         host_compiler_unsupported(picked, out, fit);
@@ -279,4 +280,7 @@ void cd_judge_host_compiler(const cd_toolchain *picked, cd_findings *out)
         host_compiler_mismatch(picked, out);
     }
     glibc_incompatible(picked, out);
+    /* Only CUDA source brings the two together. */
+    for (size_t i = earlier; i < out->all.count && !cd_compiles_cuda(&picked->options); i++)
+        out->all.items[i]->severity = CD_WARNING;
 }

@@ -107,7 +107,8 @@ static void part_of_another_release(const cd_toolchain *picked, cd_findings *out
     cd_arena *arena = picked->arena;
     cd_version version = picked->toolkit->version;
     const cd_part *part = cd_part_at(picked->facts, cd_find_part(picked, name));
-    if (!part || !cd_releases_differ(part->version, version) || cd_has_error(out, CD_TOOLKIT_VERSION_SKEW))
+    if (!part || !cd_strings_has(cd_parts_run_by(picked), name) || !cd_releases_differ(part->version, version) ||
+        cd_has_error(out, CD_TOOLKIT_VERSION_SKEW))
         return;
     bool is_older = cd_version_compare(part->version, version) < 0;
     cd_finding *f = cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, is_older ? CD_ERROR : CD_WARNING,
@@ -250,8 +251,7 @@ void cd_judge_toolkit(const cd_toolchain *picked, cd_findings *out)
     if (!toolkit_out_of_reach(picked, out))
         toolkit_incomplete(picked, out);
     part_of_another_release(picked, out, "ptxas");
-    if (!picked->options.compile_only)
-        part_of_another_release(picked, out, "nvlink");
+    part_of_another_release(picked, out, "nvlink");
     headers_of_another_release(picked, out);
     arch_unsupported(picked, out);
     machine_unsupported(picked, out);

@@ -108,7 +108,7 @@ static void nvcc_missing(const cd_toolchain *picked, cd_findings *out)
     if (variable)
         f = cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_ERROR, "%s does not lead to nvcc", variable);
     else if (!facts->toolkits.count)
-        f = cd_add_finding(out, CD_NVCC_NOT_FOUND, CD_ERROR, "no CUDA toolkit is installed");
+        f = cd_add_finding(out, CD_NVCC_NOT_FOUND, CD_ERROR, "no CUDA toolkit was found");
     else if (picked->nvcc_choice.named)
         f = cd_add_finding(out, CD_NVCC_NOT_FOUND, CD_ERROR, "there is no nvcc at %s", picked->nvcc_choice.named);
     else

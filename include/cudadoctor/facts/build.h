@@ -32,6 +32,7 @@ typedef struct cd_build {
 typedef struct cd_options_file {
     const char *name;
     cd_strings arguments;
+    bool has_byte_order_mark;
 } cd_options_file;
 
 /* The room that a trial's intermediate files may take. */

@@ -113,6 +113,7 @@ typedef struct cd_dry_run {
     cd_answer passed;
     const char *command;
     const char *output;
+    const char *unknown_option; /* one of the build's, which nvcc refuses */
 } cd_dry_run;
 
 extern const cd_shape cd_toolkit_shape, cd_nvcc_shape, cd_headers_shape, cd_part_shape, cd_compiler_shape,

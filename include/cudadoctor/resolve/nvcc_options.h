@@ -34,6 +34,7 @@ typedef struct cd_nvcc_options {
     const char *output;
     const char *language; /* -x */
     bool compile_only;
+    const char *phase; /* where it stops then: "-c", "-ptx", ... */
     bool use_local_env;
     bool force_cl_env_setup;
     bool allow_unsupported_compiler;
@@ -49,10 +50,14 @@ typedef struct cd_nvcc_options {
     const char *looping_file; /* one that includes itself */
     cd_strings safe;          /* the arguments that a trial may repeat, without -ccbin */
     cd_strings left_out;      /* all other options */
+    cd_strings unlisted;      /* those of them that only nvcc itself can vouch for */
 } cd_nvcc_options;
 
 /* Adds the arguments, which do not include the program, to `options`. Options files come from the facts. */
 void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings arguments, cd_nvcc_options *options);
+
+/* False for a command that only links, or compiles plain C++. */
+bool cd_compiles_cuda(const cd_nvcc_options *options);
 
 /* Splits at blanks and removes quotes as that system's shell does, but expands nothing. */
 cd_strings cd_split_command(cd_arena *arena, cd_os os, const char *line);
