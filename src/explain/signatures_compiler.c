@@ -10,6 +10,7 @@ const cd_signature cd_compiler_signatures[] = {
     {CD_HOST_COMPILER_MISSING, CAUSE, "!{/bin/|-} ~ {gcc|g++|c++} : <absent>", "!finished"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "{Cannot find compiler|No such file or directory:} {gcc|g++|c++} ~", "!windows"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "Command '['which', {c++|g++} ]' returned non-zero"},
+    {CD_HOST_COMPILER_MISSING, CAUSE, "No supported gcc/g++ host compiler found"},
     {CD_HOST_COMPILER_MISSING, SYMPTOM, "No CMAKE_CXX_COMPILER could be found", "!windows"},
     {CD_HOST_COMPILER_MISSING, CAUSE,
      "{cuda_runtime.h|math_functions.h|common_functions.h|cuda_wrappers/} * fatal error: <standard_header> ~",

@@ -120,6 +120,8 @@ const cd_signature cd_toolkit_signatures[] = {
     {CD_NVCC_SYMLINKED, CAUSE, SAME, "!profile_read"},
     {CD_TOOLKIT_INCOMPLETE, CAUSE, "<stage> {.exe|} {:|} <unknown_command>", NULL, "nvcc cannot find its {it} stage"},
     {CD_NVCC_SYMLINKED, CAUSE, SAME, "!profile_read !windows"},
+    {CD_TOOLKIT_INCOMPLETE, CAUSE, "<stage> : {Permission denied|Exec format error|cannot execute}", NULL,
+     "nvcc cannot start its {it} stage"},
     {CD_TOOLKIT_INCOMPLETE, CAUSE, "<no_header> <core_header> ~", NULL, "the compiler cannot find {it}"},
     {CD_TOOLKIT_INCOMPLETE, CAUSE, ": <core_header> {:|} <absent>", NULL, "the compiler cannot find {it}"},
     {CD_TOOLKIT_INCOMPLETE, CAUSE, "C1083: ** : <core_header> :", NULL, "the compiler cannot find {it}"},
