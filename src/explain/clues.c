@@ -167,7 +167,7 @@ const cd_clue cd_clues[] = {
     {"nvcc_folder", "CUDA/v % /bin/nvcc"},
     {"integration", "{Customizations/CUDA|MSBuildExtensions/CUDA|The CUDA Toolkit v} %"},
     {"integration_folder", "imported project @ /CUDA % .props"},
-    {"nvcc_root", "{No such file or directory:|unable to execute|/bin/sh: 1:|/bin/sh:} @ /bin/nvcc"},
+    {"nvcc_root", "{No such file or directory:|unable to execute|nvcc not found at|/bin/sh: 1:|/bin/sh:} @ /bin/nvcc"},
     {"torch_cuda", "{used to compile PyTorch (|binaries were compiled with Cuda} %"},
     {"stl_cuda", "expected CUDA % or newer"},
     {"header_cuda", "the CUDA headers say the version is %"},

@@ -7,7 +7,7 @@ const cd_signature cd_compiler_signatures[] = {
      "the gcc that nvcc runs has no C++ part"},
     {CD_HOST_COMPILER_MISSING, ROOT, "'cc1plus' {:|} * {execvp|posix_spawnp}", NULL,
      "the gcc that nvcc runs has no C++ part"},
-    {CD_HOST_COMPILER_MISSING, CAUSE, "!{/bin/|-} ~ {gcc|g++|c++} : <absent>", "!finished"},
+    {CD_HOST_COMPILER_MISSING, CAUSE, "!{/bin/|-|ccache} ~ {gcc|g++|c++} : <absent>", "!finished"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "{Cannot find compiler|No such file or directory:} {gcc|g++|c++} ~", "!windows"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "Command '['which', {c++|g++} ]' returned non-zero"},
     {CD_HOST_COMPILER_MISSING, CAUSE, "No supported gcc/g++ host compiler found"},

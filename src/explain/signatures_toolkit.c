@@ -21,6 +21,8 @@ const cd_signature cd_toolkit_signatures[] = {
     {CD_CUDA_PATH_INVALID, CAUSE, "{WinError 3|WinError 123|WinError 267} ** {NVIDIA GPU Computing Toolkit|CUDA/v}"},
 
     /* Only a variable or a script names nvcc by its whole path. */
+    {CD_CUDA_PATH_INVALID, CAUSE, "nvcc not found at ** Ensure CUDA path"},
+    {CD_NVCC_NOT_FOUND, CAUSE, SAME},
     {CD_NVCC_NOT_FOUND, CAUSE, "/usr/local/cuda/bin/nvcc {:|} <absent>", "!cached_nvcc !finished"},
     {CD_NVCC_NOT_FOUND, CAUSE, "<absent> : /usr/local/cuda/bin/nvcc", "!finished"},
     {CD_CUDA_PATH_INVALID, CAUSE, "/bin/nvcc {.exe|} {:|} <absent>", "!cached_nvcc !finished"},
@@ -239,5 +241,7 @@ const cd_signature cd_toolkit_signatures[] = {
      "{Internal error: writing file|error while writing generated|Cannot create temporary file in}"},
     {CD_TEMP_DIR_UNUSABLE, CAUSE, "{Failed to open for read|Failed to open for write} host compiler properties"},
     {CD_TEMP_DIR_UNUSABLE, CAUSE, "Catastrophic error: cannot open source file ** AppData/Local/Temp"},
+    {CD_TEMP_DIR_UNUSABLE, CAUSE, "tmpxft_ ** is not in 'keyword=value' format", NULL,
+     "the temporary folder's name holds a comma, which nvcc's stages take for a separator"},
     {CD_NO_RULE}};
 /* clang-format on */
