@@ -75,6 +75,29 @@ static void searches_disagree(const cd_toolchain *picked, cd_findings *out)
         cd_fix_change(finding, CD_SET, "CUDAToolkit_ROOT", picked->toolkit->root);
 }
 
+/* A distribution's nvcc takes ptxas from PATH, and CMake identifies it with its default architecture. */
+static void foreign_ptxas(const cd_toolchain *picked, cd_findings *out)
+{
+    cd_arena *arena = picked->arena;
+    const cd_part *ptxas = cd_part_at(picked->facts, cd_find_part(picked, "ptxas"));
+    const cd_toolkit *on_path = cd_resolve(arena, picked->facts, CD_TOOL_NVCC)->toolkit;
+    if (!ptxas || !picked->toolkit || !on_path || on_path == picked->toolkit ||
+        cd_cuda_use_of(picked) != CD_USES_LANGUAGE ||
+        (cd_version_below(picked->facts->cmake.version, 3, 24) && picked->archs.count))
+        return;
+    cd_version nvcc = picked->toolkit->version;
+    bool drops_30 = cd_version_below(nvcc, 11, 0) && cd_version_at_least(ptxas->version, 11, 0);
+    if (!drops_30 && !(cd_version_below(nvcc, 13, 0) && cd_version_at_least(ptxas->version, 13, 0)))
+        return;
+    cd_finding *finding = cd_add_finding(
+        out, CD_CUDA_PATH_MISMATCH, CD_ERROR, "CMake takes the nvcc of %s, which runs the ptxas of CUDA %s",
+        cd_toolkit_title(arena, picked->toolkit), cd_release_text(arena, ptxas->version));
+    finding->disproved_by = CD_COMPILING;
+    cd_add_evidence(finding, "CMake takes %s, from %s", picked->nvcc->path, picked->nvcc_choice.source);
+    cd_add_evidence(finding, "%s rejects sm_%d, that nvcc's default", ptxas->path, drops_30 ? 30 : 52);
+    cd_fix_cmake_toolkit(finding, picked, on_path);
+}
+
 static void toolkit_too_old(const cd_toolchain *picked, cd_findings *out, const cd_cmake_demand *package)
 {
     cd_arena *arena = picked->arena;
@@ -228,6 +251,7 @@ void cd_judge_cmake(const cd_toolchain *picked, cd_findings *out)
     named_compiler_missing(picked, out);
     root_without_nvcc(picked, out);
     searches_disagree(picked, out);
+    foreign_ptxas(picked, out);
     toolkit_too_old(picked, out, &project_of(picked)->toolkit);
     toolkit_too_old(picked, out, &project_of(picked)->legacy);
     findcuda_removed(picked, out);

@@ -272,8 +272,15 @@ def conda_environment(m, cmake):
 @in_each_release([], warnings=("cuda-path-mismatch",))
 def nvcc_beside_the_cxx_compiler_wins(m, cmake):
     layouts.debian(m, "12.4")
+    layouts.installer(m, "12.9")
+    project(m, cmake, languages="CXX CUDA", links="CUDA::cublas")
+
+
+@in_each_release([], error="cuda-path-mismatch", says="CUDA compiler identification", explain=None, curable=True)
+def that_nvcc_meets_a_ptxas_without_its_default(m, cmake):
+    layouts.debian(m, "12.4")
     layouts.installer(m, "13.2")
-    project(m, cmake, languages="CXX CUDA", before="set(CMAKE_CUDA_ARCHITECTURES 60)", links="CUDA::cublas")
+    project(m, cmake, languages="CXX CUDA")
 
 
 test_cmake = case.test()
