@@ -1,6 +1,7 @@
 """What `env` prints, and the fixes that `check` prints, evaluated by real shells."""
 
 import ast
+import json
 import os
 import shutil
 
@@ -87,6 +88,25 @@ def test_a_pasted_fix_keeps_an_awkward_path_as_data(machine, shell):
     commands = finding(machine.check("--quick", "--no-redact"), "nvcc-not-on-path")["fix"]["commands"]
     before, after = run_script(machine, shell, "\n".join(commands))
     assert after["PATH"] == f"{root}/bin:{before['PATH']}"
+
+
+def replayed_fix(m, facts, wanted):
+    report = {"schema_version": 1, "tool": {"name": "cudadoctor", "version": "0.1.0"}, "facts": facts}
+    judged = m.check("--no-redact", "--from", "-", stdin=json.dumps(report))
+    return "\n".join(finding(judged, wanted)["fix"]["commands"])
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_a_pasted_fix_takes_an_entry_off_a_list(machine, shell):
+    entry = "/opt/" + AWKWARD.replace("\n", "")
+    stub = {"path": f"{entry}/libcuda.so.1", "real_path": "/opt/stubs/libcuda.so", "entry": entry, "alone": True}
+    real = {"path": "/usr/lib/libcuda.so.1", "real_path": "/usr/lib/libcuda.so.550.54.15"}
+    driver = {"libraries": [{**library, "on_load_path": True} for library in (stub, real)], "loads": True,
+              "library": stub["path"], "stub": True}
+    fix = replayed_fix(machine, {"system": {"os": "linux", "shell": shell}, "driver": driver}, "stub-library-loaded")
+    machine.env["LD_LIBRARY_PATH"] = f"{entry}:/opt/a:{entry}:{entry}2"
+    _, after = run_script(machine, shell, fix)
+    assert after["LD_LIBRARY_PATH"].endswith(f"/opt/a:{entry}2") and after["LD_LIBRARY_PATH"].count(entry) == 1
 
 
 def later_step(m, variables):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from harness import run, toolchain
 from wine import windows  # noqa: F401
 from wine.machine import windows_program
 
@@ -110,6 +111,27 @@ def test_cmd_applies_the_output_once_or_twice(windows):
     once, twice = (windows.path(rf"C:\{name}.txt").read_text("utf-16-le") for name in ("once", "twice"))
     assert f"PATH={studio.bin()};" in once and f";{before}\n" in once, outcome.output
     assert once == twice
+
+
+def test_a_pasted_fix_replaces_an_entry_of_path_in_cmd(windows):
+    windows.install_all("12.6")
+    before = windows.env["PATH"]
+    windows.env["PATH"] += ";" + windows.write(r"C:\My Tools\ninja.exe")
+    windows.paste(*windows.check("--quick").finding("path-malformed")["fix"]["commands"])
+    assert windows.env["PATH"] == rf"C:\My Tools;{before}"
+
+
+def test_powershell_copies_the_variables_that_vcvars_sets(windows, tmp_path):
+    """PowerShell runs on this system, so a script stands in for cmd."""
+    studio, _ = windows.install_all("12.6")
+    windows.shell = "pwsh.exe"
+    fix = "\n".join(windows.check("--quick").finding("cl-not-found")["fix"]["commands"])
+    (tmp_path / "cmd").write_text("#!/bin/sh\nIFS='|'; printf '%s\\n' \"WORDS=$*\" 'A(x86)=b=$c' '=C:=ignored'\n")
+    (tmp_path / "cmd").chmod(0o755)
+    (tmp_path / "fix.ps1").write_text(f"{fix}\n$env:WORDS\n${{env:A(x86)}}\n")
+    result = run([toolchain("powershell") / "bin/pwsh", "-NoProfile", "-File", tmp_path / "fix.ps1"],
+                 env={"PATH": f"{tmp_path}:/usr/bin:/bin", "HOME": str(tmp_path), "POWERSHELL_TELEMETRY_OPTOUT": "1"})
+    assert result.output.splitlines() == [rf"/d|/c|call|{studio.scripts}\vcvars64.bat|>nul|&&|set", "b=$c"], result
 
 
 @pytest.mark.parametrize("entry, reason", [("C:\\a!b!", "exclamation mark"), ("C:\\\u6d4b\u8bd5", "code page")])
