@@ -190,8 +190,8 @@ static void fix_length(cd_finding *finding, const cd_toolchain *picked, const cd
         cd_fix_summary(
             finding,
             "Delete those entries in \"Edit environment variables\", which saves %d characters, then restart "
-            "the IDE and open a new terminal%s",
-            saving_of(&deleted), length > goal ? "; meanwhile, this shortens it here" : "");
+            "the IDE and open a new terminal",
+            saving_of(&deleted));
     else
         cd_fix_summary(
             finding,
@@ -199,15 +199,20 @@ static void fix_length(cd_finding *finding, const cd_toolchain *picked, const cd
             "out of the script or IDE setting that adds them, and restart the IDE",
             saving_of(&dropped));
 
+    /* Which of the folders with programs can go is for the user to say, so `env` and `run` keep them all. */
     cd_strings kept = {0};
+    int remaining = length;
     CD_EACH (const candidate, item, here)
-        if (!item->dropped)
+        if (item->dropped && item->entry->state != CD_ENTRY_LIVE)
+            remaining = bounded(remaining - bounded(item->entry->length));
+        else
             cd_strings_add(arena, &kept, cd_entry_folder(item->entry));
-    if (dropped.count && length > goal)
+    if (remaining < length && length > goal)
         cd_fix_change(finding, CD_SET, "PATH", cd_join(arena, kept, ";"));
-    if (setup->activated && setup->runs_vcvars == CD_YES && length - saving_of(&dropped) > goal &&
-        !picked->options.force_cl_env_setup)
+    const char *summary = finding->fix.summary;
+    if (setup->activated && setup->runs_vcvars == CD_YES && remaining > goal && !picked->options.force_cl_env_setup)
         cd_fix_add_nvcc_flag(finding, picked, "--use-local-env");
+    cd_fix_summary(finding, "%s%s", summary, finding->fix.changes.count ? "; meanwhile, for this shell" : "");
 }
 
 static cd_finding *overflows_now(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)

@@ -105,6 +105,7 @@ def test_2_the_x86_prompt(m):
     assert m.calls()[0].startswith(studio.bin())
 
 
+@pytest.mark.thorough
 def test_2_an_x86_program_that_builds_for_x64_is_fine(m):
     studio, cuda = m.install_all()
     studio.activate("x86_amd64")
@@ -237,6 +238,7 @@ def test_7_msvc_is_too_new_and_an_installed_toolset_fits(m):
     passes(m, cuda)
 
 
+@pytest.mark.thorough
 def test_7_the_year_does_not_decide(m):
     m.add_sdk()
     studio = m.add_visual_studio(2022, toolsets=["14.40.33807", OLD])
@@ -257,3 +259,16 @@ def test_7_the_standard_library_needs_a_newer_cuda(m):
     passes(m, cuda, "-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH")
     cures(m, report, "--quick")
     passes(m, cuda)
+
+
+def test_6_the_current_folder_is_protected(m):
+    studio, _ = m.install_all("12.4")
+    studio.activate()
+    command = ("--quick", "--", "nvcc", "-g", "k.cu")
+    assert "pdb-unwritable" not in m.check(*command).ids()
+    m.path(m.folder).chmod(0o555)
+    try:
+        report = m.check(*command)
+    finally:
+        m.path(m.folder).chmod(0o755)
+    assert errors(report) == ["pdb-unwritable"] and "C1033" in report.text("pdb-unwritable")
