@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from harness import errors, finding, first_error, ids, layouts, run, validate, wait_until
+from harness import REPOSITORY, errors, finding, first_error, ids, layouts, run, validate, wait_until
 from harness.layouts import TARGET, installer
 
 HOST_CONFIG = f"{TARGET}/include/crt/host_config.h"
@@ -261,3 +261,11 @@ def test_wrong_usage_names_the_cause(cudadoctor, tmp_path, arguments, named):
     result = run([cudadoctor, *arguments], cwd=tmp_path)
     assert (result.code, result.stdout) == (2, "")
     assert named in result.stderr
+
+
+@pytest.mark.parametrize("option, megabytes", [("--command-file", 4), ("--from", 16)])
+def test_input_over_its_documented_limit(cudadoctor, tmp_path, option, megabytes):
+    assert f"| {megabytes} MB | Exit 2 |" in (REPOSITORY / "docs/limits.md").read_text()
+    result = run([cudadoctor, "check", option, "/dev/zero"], cwd=tmp_path)
+    assert result.code == 2
+    assert f"{megabytes} MB" in result.stderr

@@ -45,6 +45,8 @@ for name, flags in {
     "short": ("-arch", "sm_120"),
     "bare_number": ("-arch=86",),
     "list": ("-arch=sm_80,sm_86",),
+    "code_older_than_arch": ("-gencode", "arch=compute_86,code=sm_80"),
+    "code_with_a_real_arch": ("-arch=sm_80", "-code=sm_75"),
     "long": ("--gpu-architecture=compute_120",),
     "code": ("-arch=compute_90", "-code=sm_90,sm_120"),
     "gencode": ("-gencode", "arch=compute_86,code=sm_86", "-gencode", "arch=compute_120,code=sm_120"),
@@ -184,6 +186,10 @@ for flag in ("-dc", "-ptx", "-cubin", "-E", "-lib"):
 
 case.add("value_that_looks_like_an_option", cuda(), build=(*COMPILE, "-Xlinker", "-arch=sm_999", "-D", "sm_999"),
          exact=True, thorough=True)
+
+STRAY = dict(error="nvcc-stray-argument", exact=True)
+case.add("option_of_the_host_compiler", cuda(), build=(*LINK, "-fPIC"), **STRAY)
+case.add("folder_with_a_space_unquoted", cuda(), build=(*LINK, "-I", "/opt/my", "headers"), **STRAY)
 
 
 def options_files(**files):

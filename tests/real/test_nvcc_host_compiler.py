@@ -43,7 +43,7 @@ def cites_the_header(_, report):
 FIRST_REJECTED = {"12.0": 13, "12.2": 13, "12.4": 14, "12.6": 14, "12.8": 15, "12.9": 15, "13.2": 16}
 for version, major in FIRST_REJECTED.items():
     case.add(f"cuda_{version}_rejects_gcc_{major}", pair(version, major), **UNSUPPORTED, then=cites_the_header,
-             curable=True)
+             curable=True, thorough=version in ("12.2", "12.6", "12.8"))
 case.add("cuda_12.4_accepts_gcc_13", pair("12.4", 13), thorough=True)
 case.add("cuda_12.9_accepts_gcc_14", pair("12.9", 14), thorough=True)
 case.add("cuda_13.2_accepts_gcc_15", pair("13.2", 15))
@@ -69,7 +69,7 @@ def allowed_and_works(m):
     m.env["NVCC_APPEND_FLAGS"] = ALLOW
 
 
-@case(error="libstdcxx-incompatible", quick=None, explain=("host-compiler-unsupported",), thorough=True)
+@case(error="libstdcxx-incompatible", explain=("host-compiler-unsupported",), thorough=True)
 def limit_raised_by_hand(m):
     pair("12.6", 14)(m)
     m.replace_text(f"/usr/local/cuda-12.6/{TARGET}/include/crt/host_config.h", "__GNUC__ > 13", "__GNUC__ > 14")
@@ -118,7 +118,8 @@ for name, words in {
 @case(build=(*LINK, "-ccbin", "/opt/gcc 14/bin"), exact=True, **UNSUPPORTED)
 def ccbin_is_a_folder(m):
     installer(m)
-    m.link("/opt/gcc 14/bin/gcc", gcc(m, 14))
+    m.link("/opt/gcc 14/bin/g++", gcc(m, 14))
+    m.link("/opt/gcc 14/bin/gcc", "/usr/bin/gcc-14")
 
 
 @case(build=(*LINK, "-ccbin", "/usr/bin/"), options=("--ccbin", "/usr/bin/"), thorough=True)
@@ -264,6 +265,31 @@ def gcc_has_no_cxx_part(m):
 def gcc_without_gxx(m):
     installer(m)
     m.remove("/usr/bin/g++")
+
+
+def lacking(*paths):
+    return lambda m: (installer(m), m.remove(*paths))
+
+
+GCC_12 = "/usr/lib/gcc/x86_64-linux-gnu/12"
+case.add("no_linker", lacking("/usr/bin/ld", "/usr/bin/x86_64-linux-gnu-ld"), error="host-compiler-missing",
+         explain=None, says="ld", thorough=True)
+case.add("no_assembler", lacking("/usr/bin/as", "/usr/bin/x86_64-linux-gnu-as"), error="host-compiler-missing",
+         explain=None, says="as", thorough=True)
+case.add("no_cxx_headers", lacking("/usr/include/c++"), error="host-compiler-missing", explain=None, thorough=True)
+case.add("no_cxx_library", lacking(f"{GCC_12}/libstdc++.so", f"{GCC_12}/libstdc++.a"), error="host-compiler-missing",
+         explain=None, quick=None, says="-lstdc++", thorough=True)
+
+
+@case(**MISSING, curable=True, thorough=True)
+def path_holds_only_the_toolkit(m):
+    m.env["PATH"] = str(installer(m) / "bin")
+
+
+@case(error="host-compiler-missing", explain=None, curable=True, thorough=True, absent=("toolkit-incomplete",))
+def debian_finds_no_gcc_that_it_knows(m):
+    complaint = "ERROR: No supported gcc/g++ host compiler found."
+    m.script(layouts.debian(m, "12.0") / "bin/gcc", f"echo '{complaint}' >&2; exit 1")
 
 
 # glibc

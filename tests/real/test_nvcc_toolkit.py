@@ -151,6 +151,23 @@ def off_path_and_only_the_older_toolkit_is_whole(m):
     installer(m, "12.4", on_path=False)
 
 
+@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+def tilde_on_path_was_never_expanded(m):
+    installer(m, root=m.home / "tools/cuda", on_path=False)
+    m.prepend_path("~/tools/cuda/bin")
+
+
+@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+def wrapper_of_a_toolkit_that_is_gone(m):
+    installer(m, on_path=False)
+    m.wrapper("/usr/local/bin/nvcc", "/usr/local/cuda-11.8/bin/nvcc")
+
+
+@case(error="nvcc-symlinked", curable=True, explain=("toolkit-incomplete",), thorough=True)
+def copy_of_nvcc(m):
+    m.copy(installer(m, on_path=False) / "bin/nvcc", "/usr/local/bin/nvcc")
+
+
 @case(error="nvcc-symlinked", says="cuda_runtime.h: No such file", curable=True, explain=("toolkit-incomplete",))
 def link_to_nvcc(m):
     m.link("/usr/local/bin/nvcc", installer(m, on_path=False) / "bin/nvcc")
@@ -245,6 +262,11 @@ case.add("no_device_runtime", without("lib64/libcudadevrt.a"), error="cudart-mis
 @case(error="toolkit-incomplete", thorough=True)
 def cicc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "nvvm/bin/cicc")
+
+
+@case(error="toolkit-incomplete", explain=None, says="Permission denied")
+def nvcc_is_not_executable(m):
+    m.admin("chmod", "644", installer(m) / "bin/nvcc")
 
 
 @case(error="cudart-missing", thorough=True)
@@ -354,6 +376,6 @@ for name, value in {"unset": None, "relative": "."}.items():
 for name, folder in {"comma": "a,b", "dollar": "a$b", "quote": 'a"b'}.items():
     case.add(f"tmpdir_with_{name}",
              lambda m, folder=folder: (installer(m), m.env.update(TMPDIR=m.mount_empty(f"/opt/{folder}"))),
-             error="temp-dir-unusable", thorough=True)
+             error="temp-dir-unusable", explain=() if name == "comma" else None, curable=True, thorough=True)
 
 test_toolkit = case.test()
