@@ -150,6 +150,14 @@ def test_unreadable_headers(machine):
     assert "denied" in str(report["findings"][0]).lower() or "read" in report["findings"][0]["message"]
 
 
+def test_unreadable_folder_on_cpath(machine):
+    installer(machine)
+    machine.env["CPATH"] = machine.mount_empty("/opt/private", "mode=000")
+    machine.unprivileged = True
+    assert machine.run(["nvcc", "-E", "-x", "cu", "/dev/null"]).code != 0
+    assert errors(machine.check("--quick")) == ["cuda-path-invalid"]
+
+
 def test_toolkit_folders_that_can_be_entered_but_not_listed(machine):
     root = installer(machine)
     machine.admin("chmod", "111", root, root / "bin", root / TARGET / "include", root / TARGET / "lib", "/usr/local")

@@ -6,7 +6,7 @@ import os
 import subprocess
 
 import pytest
-from harness import errors, first_error, layouts, validate
+from harness import errors, finding, first_error, layouts, validate
 from harness.layouts import installer
 
 OLD_REPORT = '{"old": "report"}\n'
@@ -189,6 +189,12 @@ def test_the_trap_works(machine, planted):
 
 def test_programs_in_the_current_folder(planted):
     assert errors(planted.check()) == []
+
+
+def test_programs_in_the_current_folder_that_path_happens_to_reach(planted):
+    report = planted.check("--quick", env={"PATH": ".:/usr/bin"})
+    assert errors(report) == []
+    assert "--nvcc" in str(finding(report, "probe-failed"))
 
 
 def test_programs_in_the_current_folder_without_a_path(planted):

@@ -47,13 +47,15 @@ for name, flags in {
     "list": ("-arch=sm_80,sm_86",),
     "code_older_than_arch": ("-gencode", "arch=compute_86,code=sm_80"),
     "code_with_a_real_arch": ("-arch=sm_80", "-code=sm_75"),
+    "32_bit": ("-m32",),
     "long": ("--gpu-architecture=compute_120",),
     "code": ("-arch=compute_90", "-code=sm_90,sm_120"),
     "gencode": ("-gencode", "arch=compute_86,code=sm_86", "-gencode", "arch=compute_120,code=sm_120"),
     "gencode_list": ("--generate-code=arch=compute_90,code=[compute_90,sm_120]",),
     "gencode_quoted": ("-gencode", 'arch=compute_90,code="sm_90,sm_120"'),
 }.items():
-    case.add(f"arch_flag_{name}", cuda(), build=(*LINK, *flags), exact=True, **NO_ARCH)
+    case.add(f"arch_flag_{name}", cuda(), build=(*LINK, *flags), exact=True, **NO_ARCH,
+             explain=None if name == "32_bit" else ())
 
 case.add("arch_in_append_flags", cuda("13.2", NVCC_APPEND_FLAGS="-arch=sm_61"), **NO_ARCH)
 case.add("last_arch_wins", cuda(), build=(*COMPILE, "-arch=sm_75", "-arch=sm_86"), exact=True, thorough=True)
@@ -190,6 +192,15 @@ case.add("value_that_looks_like_an_option", cuda(), build=(*COMPILE, "-Xlinker",
 STRAY = dict(error="nvcc-stray-argument", exact=True)
 case.add("option_of_the_host_compiler", cuda(), build=(*LINK, "-fPIC"), **STRAY)
 case.add("folder_with_a_space_unquoted", cuda(), build=(*LINK, "-I", "/opt/my", "headers"), **STRAY)
+case.add("link_time_optimisation", cuda(), exact=True, thorough=True,
+         build=("nvcc", "-dc", "k.cu", "-o", "k", "-gencode", "arch=compute_80,code=lto_80"))
+
+
+@case(build=("nvcc", "-c", "host.cpp", "-o", "k"), exact=True, warnings=("host-compiler-unsupported",), thorough=True)
+def no_cuda_source(m):
+    installer(m)
+    layouts.gcc(m, 14, default=True)
+    m.write("host.cpp", "int main() {}\n")
 
 
 def options_files(**files):
@@ -212,6 +223,11 @@ for name, flags in {
 
 case.add("options_file_with_crlf", options_files(a="-arch=sm_86\r\n-std=c++17\r\n"), build=(*COMPILE, "-optf", "a.rsp"),
          exact=True, thorough=True)
+case.add("options_file_names_itself", options_files(a="-optf a.rsp"), build=(*LINK, "-optf", "a.rsp"), **STRAY,
+         explain=None)
+case.add("options_file_with_a_bom", options_files(a="\ufeff-O2\n"), build=(*LINK, "-optf", "a.rsp"), **STRAY)
+case.add("options_file_in_utf16", options_files(a="-O2\r\n".encode("utf-16")), build=(*LINK, "-optf", "a.rsp"),
+         **STRAY)
 
 
 @case(build=(*LINK, "-optf", "a.rsp"), exact=True, **UNSUPPORTED)

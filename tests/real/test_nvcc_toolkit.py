@@ -228,6 +228,13 @@ def cuda_home_names_another_release(m):
     installer(m)
 
 
+# Variables that nvcc.profile adds to
+
+for name, value in {"INCLUDES": "src/include extra", "LIBRARIES": "foo"}.items():
+    case.add(f"{name}_exported_by_a_makefile", lambda m, pair={name: value}: (installer(m), m.env.update(pair)),
+             error="nvcc-stray-argument", explain=None, thorough=True)
+
+
 # Missing parts
 
 
@@ -267,6 +274,11 @@ def cicc_is_not_executable(m):
 @case(error="toolkit-incomplete", explain=None, says="Permission denied")
 def nvcc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "bin/nvcc")
+
+
+@case(error="toolkit-incomplete", explain=("nvcc-symlinked",), thorough=True)
+def root_that_nvccs_shell_expands(m):
+    installer(m, root="/opt/a$b")
 
 
 @case(error="cudart-missing", thorough=True)
@@ -321,6 +333,14 @@ def missing_ptxas_found_in_an_older_toolkit(m):
 def older_headers_on_cpath_lose_to_the_toolkit(m):
     m.env["CPATH"] = installer(m, "12.0", on_path=False) / "include"
     installer(m, "13.2")
+
+
+@case(error="toolkit-version-skew", build=(*LINK, "-I/usr/local/cuda-12.0/include"), exact=True,
+      explain=("host-compiler-unsupported",), thorough=True)
+def older_headers_reject_the_compiler(m):
+    installer(m, "12.0", on_path=False)
+    installer(m, "13.2")
+    layouts.gcc(m, 14, default=True)
 
 
 # The temporary folder
