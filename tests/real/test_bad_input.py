@@ -79,7 +79,7 @@ def test_trial_that_fails_for_no_known_reason(machine):
     assert_nothing_is_left(machine)
 
 
-@pytest.mark.parametrize("body", ["exit 0", "exit 1", "head -c 5000 /dev/urandom", "cat"])
+@pytest.mark.parametrize("body", ["exit 0", "exit 1", r"printf '\377\001 junk\n'", "cat"])
 def test_nvcc_that_is_no_compiler(machine, body):
     machine.script("/usr/local/bin/nvcc", body)
     assert errors(machine.check("--quick"))

@@ -39,7 +39,7 @@ for version, spelled, flags, works in (
     ("13.2", "all-major", ["-arch=all-major"], True),
 ):
     case.add(f"arch_{spelled}_with_{version}", cuda(version), build=(*LINK, *flags), options=("--arch", spelled),
-             error=None if works else "arch-unsupported", thorough=works)
+             error=None if works else "arch-unsupported", thorough=True)
 
 for name, flags in {
     "short": ("-arch", "sm_120"),
@@ -55,9 +55,9 @@ for name, flags in {
     "gencode_quoted": ("-gencode", 'arch=compute_90,code="sm_90,sm_120"'),
 }.items():
     case.add(f"arch_flag_{name}", cuda(), build=(*LINK, *flags), exact=True, **NO_ARCH,
-             explain=None if name == "32_bit" else ())
+             explain=None if name == "32_bit" else (), thorough=name != "gencode_list")
 
-case.add("arch_in_append_flags", cuda("13.2", NVCC_APPEND_FLAGS="-arch=sm_61"), **NO_ARCH)
+case.add("arch_in_append_flags", cuda("13.2", NVCC_APPEND_FLAGS="-arch=sm_61"), **NO_ARCH, thorough=True)
 case.add("last_arch_wins", cuda(), build=(*COMPILE, "-arch=sm_75", "-arch=sm_86"), exact=True, thorough=True)
 case.add("cudaarchs_is_for_cmake_only", cuda(CUDAARCHS="120", TORCH_CUDA_ARCH_LIST="12.0"), thorough=True)
 
@@ -72,8 +72,8 @@ def another_toolkit_knows_the_arch(m):
 
 NO_STANDARD = dict(error="cxx-standard-unsupported", exact=True)
 case.add("cxx23", cuda(), build=(*LINK, "-std=c++23"), **NO_STANDARD, says="not defined for option 'std'")
-case.add("cxx23_long", cuda("13.2"), build=(*LINK, "--std", "c++23"), **NO_STANDARD)
-case.add("gnu_dialect", cuda(), build=(*LINK, "-std=gnu++17"), **NO_STANDARD)
+case.add("cxx23_long", cuda("13.2"), build=(*LINK, "--std", "c++23"), **NO_STANDARD, thorough=True)
+case.add("gnu_dialect", cuda(), build=(*LINK, "-std=gnu++17"), **NO_STANDARD, thorough=True)
 case.add("cxx20", cuda("12.0"), build=(*COMPILE, "-std=c++20"), exact=True, thorough=True)
 case.add("cxx11", cuda("13.2"), build=(*COMPILE, "-std=c++11"), exact=True, thorough=True)
 
@@ -151,10 +151,12 @@ def cublas_from_debian(m):
     m.write("k.cu", USES_CUBLAS)
 
 
-case.add("linking_implies_cublas", cuda("12.9"), build=(*LINK, "-lcublas"), exact=True, error="cublas-missing")
+case.add("linking_implies_cublas", cuda("12.9"), build=(*LINK, "-lcublas"), exact=True, error="cublas-missing",
+         thorough=True)
 case.add("compiling_ignores_libraries", cuda("12.9"), build=(*COMPILE, "-lcublas"), exact=True, thorough=True)
 case.add("no_cufft", cuda(), build=(*LINK, "-lcufft"), exact=True, error="library-missing", thorough=True)
-case.add("no_cudnn", including("cudnn.h", cuda()), options=("--require", "cuDNN"), error="library-missing")
+case.add("no_cudnn", including("cudnn.h", cuda()), options=("--require", "cuDNN"), error="library-missing",
+         thorough=True)
 case.add("no_static_cublas", cuda(), build=(*LINK, "-lcublas_static"), options=("--require", "cublas_static"),
          error="cublas-missing", thorough=True)
 case.add("no_driver_stub", cuda(), build=(*LINK, "-lcuda"), options=("--require", "cuda_driver"),
@@ -190,8 +192,9 @@ case.add("value_that_looks_like_an_option", cuda(), build=(*COMPILE, "-Xlinker",
          exact=True, thorough=True)
 
 STRAY = dict(error="nvcc-stray-argument", exact=True)
-case.add("option_of_the_host_compiler", cuda(), build=(*LINK, "-fPIC"), **STRAY)
-case.add("folder_with_a_space_unquoted", cuda(), build=(*LINK, "-I", "/opt/my", "headers"), **STRAY)
+case.add("option_of_the_host_compiler", cuda(), build=(*LINK, "-fPIC"), **STRAY, thorough=True)
+case.add("misspelled_option", cuda(), build=(*LINK, "--use-fast-math"), **STRAY, thorough=True)
+case.add("folder_with_a_space_unquoted", cuda(), build=(*LINK, "-I", "/opt/my", "headers"), **STRAY, thorough=True)
 case.add("link_time_optimisation", cuda(), exact=True, thorough=True,
          build=("nvcc", "-dc", "k.cu", "-o", "k", "-gencode", "arch=compute_80,code=lto_80"))
 
@@ -219,18 +222,19 @@ for name, flags in {
     "nested": ("-optf", "c.rsp"),
 }.items():
     case.add(f"options_file_{name}", options_files(a='-DX="a b"\n-arch\nsm_120\n', b="-O2", c="-optf a.rsp"),
-             build=(*LINK, *flags), exact=True, **NO_ARCH)
+             build=(*LINK, *flags), exact=True, **NO_ARCH, thorough=name != "nested")
 
 case.add("options_file_with_crlf", options_files(a="-arch=sm_86\r\n-std=c++17\r\n"), build=(*COMPILE, "-optf", "a.rsp"),
          exact=True, thorough=True)
 case.add("options_file_names_itself", options_files(a="-optf a.rsp"), build=(*LINK, "-optf", "a.rsp"), **STRAY,
-         explain=None)
-case.add("options_file_with_a_bom", options_files(a="\ufeff-O2\n"), build=(*LINK, "-optf", "a.rsp"), **STRAY)
+         explain=None, thorough=True)
+case.add("options_file_with_a_bom", options_files(a="\ufeff-O2\n"), build=(*LINK, "-optf", "a.rsp"), **STRAY,
+         thorough=True)
 case.add("options_file_in_utf16", options_files(a="-O2\r\n".encode("utf-16")), build=(*LINK, "-optf", "a.rsp"),
-         **STRAY)
+         **STRAY, thorough=True)
 
 
-@case(build=(*LINK, "-optf", "a.rsp"), exact=True, **UNSUPPORTED)
+@case(build=(*LINK, "-optf", "a.rsp"), exact=True, **UNSUPPORTED, thorough=True)
 def options_file_names_an_installed_compiler(m):
     options_files(a=f'-ccbin "{layouts.gcc(m, 14)}"')(m)
 
@@ -254,6 +258,6 @@ for name, text in {
     "utf16": f"{LINE}\r\n".encode("utf-16"),
 }.items():
     case.add(f"command_file_{name}", command_file(text), build=(*COMPILE, "-ccbin=/usr/bin/g++-14"),
-             options=("--command-file", "command.txt"), **UNSUPPORTED)
+             options=("--command-file", "command.txt"), **UNSUPPORTED, thorough=name != "utf16")
 
 test_command = case.test()

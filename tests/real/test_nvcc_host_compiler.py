@@ -83,17 +83,19 @@ def limit_comes_from_the_installed_header(m):
 # Where the choice comes from
 
 case.add("cc_and_cxx_are_ignored", beside(CC="/usr/bin/gcc-14", CXX=BAD, CUDAHOSTCXX=BAD))
-case.add("cc_and_cxx_do_not_help", pair("12.4", 14, CC="/usr/bin/gcc-12", CXX=GOOD, CUDAHOSTCXX=GOOD), **UNSUPPORTED)
+case.add("cc_and_cxx_do_not_help", pair("12.4", 14, CC="/usr/bin/gcc-12", CXX=GOOD, CUDAHOSTCXX=GOOD), **UNSUPPORTED,
+         thorough=True)
 
 for version in ("12.0", "12.4"):
     case.add(f"nvcc_ccbin_is_ignored_by_{version}", beside(version, NVCC_CCBIN="/gone/g++"))
 for version in ("12.6", "12.9"):
     case.add(f"nvcc_ccbin_is_read_by_{version}", beside(version, NVCC_CCBIN="/gone/g++"), **INVALID,
-             curable=version == "12.9")
+             curable=True, thorough=version == "12.6")
 case.add("nvcc_ccbin_does_not_help_12.4", pair("12.4", 14, NVCC_CCBIN=GOOD), **UNSUPPORTED, thorough=True, curable=True)
 case.add("nvcc_ccbin_helps_12.6", pair("12.6", 14, NVCC_CCBIN="g++-12"), thorough=True)
 case.add("nvcc_ccbin_is_empty", beside("12.9", NVCC_CCBIN=""), **INVALID, curable=True, thorough=True)
-case.add("prepend_beats_nvcc_ccbin", beside("12.6", NVCC_CCBIN=GOOD, NVCC_PREPEND_FLAGS=f"-ccbin {BAD}"), **UNSUPPORTED)
+case.add("prepend_beats_nvcc_ccbin", beside("12.6", NVCC_CCBIN=GOOD, NVCC_PREPEND_FLAGS=f"-ccbin {BAD}"), **UNSUPPORTED,
+         thorough=True)
 case.add("command_beats_prepend", beside(NVCC_PREPEND_FLAGS=f"-ccbin {BAD}"), build=(*LINK, "-ccbin", GOOD),
          options=("--ccbin", GOOD))
 case.add("append_beats_command", beside(NVCC_APPEND_FLAGS=f"-ccbin {BAD}"), build=(*LINK, "-ccbin", GOOD),
@@ -112,10 +114,10 @@ for name, words in {
     "bare_name": ("-ccbin", "g++-14"),
     "c_driver": ("-ccbin", "gcc-14"),
 }.items():
-    case.add(f"ccbin_{name}", beside(), build=(*LINK, *words), exact=True, **UNSUPPORTED)
+    case.add(f"ccbin_{name}", beside(), build=(*LINK, *words), exact=True, **UNSUPPORTED, thorough=name != "long")
 
 
-@case(build=(*LINK, "-ccbin", "/opt/gcc 14/bin"), exact=True, **UNSUPPORTED)
+@case(build=(*LINK, "-ccbin", "/opt/gcc 14/bin"), exact=True, **UNSUPPORTED, thorough=True)
 def ccbin_is_a_folder(m):
     installer(m)
     m.link("/opt/gcc 14/bin/g++", gcc(m, 14))
@@ -138,7 +140,7 @@ def ccbin_is_relative(m):
     m.link("tools/g++", GOOD)
 
 
-@case(build=(*LINK, "-ccbin", "/opt/empty"), exact=True, **INVALID)
+@case(build=(*LINK, "-ccbin", "/opt/empty"), exact=True, **INVALID, thorough=True)
 def ccbin_folder_holds_no_compiler(m):
     installer(m)
     m.mkdir("/opt/empty")
@@ -176,7 +178,7 @@ def bad_gcc_beside_nvcc(m):
     m.env["PATH"] = "/usr/bin:/usr/local/cuda-12.4/bin"
 
 
-@case(**UNSUPPORTED)
+@case(**UNSUPPORTED, thorough=True)
 def gcc_decides_not_gxx(m):
     beside()(m)
     m.link("/usr/local/bin/gcc", "/usr/bin/gcc-14")

@@ -168,6 +168,11 @@ def copy_of_nvcc(m):
     m.copy(installer(m, on_path=False) / "bin/nvcc", "/usr/local/bin/nvcc")
 
 
+@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+def conda_environment_is_not_active(m):
+    layouts.conda(m, on_path=False)
+
+
 @case(error="nvcc-symlinked", says="cuda_runtime.h: No such file", curable=True, explain=("toolkit-incomplete",))
 def link_to_nvcc(m):
     m.link("/usr/local/bin/nvcc", installer(m, on_path=False) / "bin/nvcc")
@@ -244,8 +249,9 @@ def without(part, version="12.4"):
 
 case.add("no_cicc", without("nvvm/bin/cicc", "12.9"), error="toolkit-incomplete", says="cicc: not found")
 case.add("no_runtime_header", without("include/cuda_runtime.h"), error="toolkit-incomplete", says="cuda_runtime.h",
-         explain=("nvcc-symlinked",))
-case.add("no_profile", without("bin/nvcc.profile"), error="toolkit-incomplete", explain=("nvcc-symlinked",))
+         explain=("nvcc-symlinked",), thorough=True)
+case.add("no_profile", without("bin/nvcc.profile"), error="toolkit-incomplete", explain=("nvcc-symlinked",),
+         thorough=True)
 for part in ("bin/ptxas", "bin/cudafe++", "bin/fatbinary", "bin/nvlink", "bin/crt", "include/crt"):
     case.add(f"no_{part}", without(part), error="toolkit-incomplete", thorough=True)
 case.add("no_cicc_in_12.0", without("nvvm/bin/cicc", "12.0"), error="toolkit-incomplete", thorough=True)
@@ -271,7 +277,7 @@ def cicc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "nvvm/bin/cicc")
 
 
-@case(error="toolkit-incomplete", explain=None, says="Permission denied")
+@case(error="toolkit-incomplete", explain=None, says="Permission denied", thorough=True)
 def nvcc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "bin/nvcc")
 
