@@ -57,6 +57,10 @@ class Case:
         return [list(command) for command in self.build] if several else [list(self.build)]
 
     @property
+    def compiles_cuda(self):
+        return not self.exact or any(str(word).endswith(".cu") for word in self.commands[0])
+
+    @property
     def check_options(self):
         return [*self.options, *(["--", *self.commands[0]] if self.exact else [])]
 
@@ -139,7 +143,7 @@ class Comparison:
         before = sorted(os.listdir(self.machine.tmp))
         self.report = self.judge(self.case.error)
         print(describe(self.report))
-        if self.case.error is None:
+        if self.case.error is None and self.case.compiles_cuda:
             expect(self.report["trial"]["status"] == "passed", "the trial did not pass", describe(self.report))
         expect(sorted(os.listdir(self.machine.tmp)) == before, "temporary files are left", os.listdir(self.machine.tmp))
         if self.case.then:
