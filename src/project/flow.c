@@ -96,7 +96,7 @@ static ending read_foreach(cd_reader *reader, const cd_script *script, size_t he
     cd_strings arguments = arguments_of(reader, script, header);
     cd_strings items = loop_items(reader, arguments);
     ending end = {0};
-    for (size_t i = 0; i < items.count && end.surely < BREAKS && reader->work > 0; i++) {
+    for (size_t i = 0; arguments.count && i < items.count && end.surely < BREAKS && reader->work > 0; i++) {
         cd_bind(reader, arguments.items[0], cd_without_maybe(reader->arena, items.items[i]));
         reader->work -= WORK_PER_STATEMENT;
         ending round = read_body(reader, script, header, !cd_is_certain(items.items[i]) || end.perhaps >= BREAKS);

@@ -229,17 +229,17 @@ static cd_cmake_demand *package_named(cd_cmake_project *project, const char *nam
         return &project->toolkit;
     if (cd_equals(name, "NVHPC"))
         return &project->hpc_sdk;
-    return cd_equals(name, "CUDA") ? &project->legacy : NULL;
+    return &project->legacy;
 }
 
 void cd_read_find_package(cd_reader *reader, cd_strings arguments)
 {
     const char *name = arguments.items[0];
-    cd_cmake_demand *known = package_named(reader->project, name);
-    if (!known) {
+    if (!cd_is_one_of(name, "CUDAToolkit NVHPC CUDA")) {
         reader->project->partly_read |= !cd_equals(name, "Threads");
         return;
     }
+    cd_cmake_demand *known = package_named(reader->project, name);
     if (!known->name) {
         keep_settings(reader, toolkit_settings);
         keep_settings(reader, search_settings);
