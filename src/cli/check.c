@@ -44,6 +44,7 @@ static void ask_about(cd_arena *arena, cd_facts *facts, const cd_build *asked)
         build->tool_named = true;
     }
     if (is_another_build) {
+        facts->driver.launch = (cd_cuda_result){0};
         facts->trial = (cd_trial){.reason = asked->quick ? "--quick" : "the report's trial was of another build"};
         facts->dry_run.passed = CD_UNKNOWN;
         if (asked->command.count)

@@ -12,6 +12,9 @@ static void discover(cd_survey *survey)
     cd_probe_system(survey);
     cd_probe_environment(survey);
     cd_probe_temp_folder(survey);
+    /* With no trial to run beside, the driver's slow answer is asked for first. */
+    if (survey->facts->build.quick)
+        cd_probe_driver(survey);
     cd_probe_options_files(survey);
     if (survey->os == CD_WINDOWS)
         cd_probe_windows(survey);
@@ -41,7 +44,8 @@ cd_facts *cd_examine(cd_host *host, cd_arena *arena, const cd_env *env, const cd
     cd_probe_dry_run(&survey, picked);
     if (survey.os == CD_WINDOWS)
         cd_probe_vcvars(&survey, picked);
-    cd_probe_driver(&survey);
+    if (!build->quick)
+        cd_probe_driver(&survey);
     cd_await(&survey);
     show_progress(&survey, "");
     return facts;
