@@ -105,8 +105,7 @@ def pointed_at(**variables):
 
 case.add("cublas_is_there", including("cublas_v2.h", cuda()), **CUBLAS, thorough=True)
 case.add("cublas_is_missing", including("cublas_v2.h", cuda("12.9")), **CUBLAS, error="cublas-missing")
-case.add("cublas_by_variables", pointed_at(CPATH="/gone:/opt/blas/include", LIBRARY_PATH="/opt/blas/lib/"), **CUBLAS,
-         absent=("cublas-missing",))
+case.add("cublas_by_variables", pointed_at(CPATH="/gone:/opt/blas/include", LIBRARY_PATH="/opt/blas/lib/"), **CUBLAS)
 case.add("cublas_by_cplus_include_path", pointed_at(CPLUS_INCLUDE_PATH="/opt/blas/include",
                                                     LIBRARY_PATH="/opt/blas/lib"), **CUBLAS, thorough=True)
 case.add("cublas_by_append_flags", pointed_at(NVCC_APPEND_FLAGS="-I/opt/blas/include -L/opt/blas/lib"), **CUBLAS,

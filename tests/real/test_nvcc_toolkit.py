@@ -157,7 +157,7 @@ def tilde_on_path_was_never_expanded(m):
     m.prepend_path("~/tools/cuda/bin")
 
 
-@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found", "cuda-path-invalid"), thorough=True)
 def wrapper_of_a_toolkit_that_is_gone(m):
     installer(m, on_path=False)
     m.wrapper("/usr/local/bin/nvcc", "/usr/local/cuda-11.8/bin/nvcc")
