@@ -40,6 +40,9 @@ void cd_note_libraries(cd_survey *survey, const char *folder);
 /* After cd_note_libraries: the same for one more library, as -l names it. */
 void cd_note_library(cd_survey *survey, const char *folder, const char *library);
 
+/* What ~ means to the user's shell; NULL if unknown. */
+const char *cd_home_folder(const cd_survey *survey);
+
 /* These three record nothing. */
 bool cd_is_file(const cd_survey *survey, const char *path);
 bool cd_is_folder(const cd_survey *survey, const char *path);

@@ -60,3 +60,9 @@ void cd_probe_system(cd_survey *survey)
     else
         system->name = "Windows";
 }
+
+const char *cd_home_folder(const cd_survey *survey)
+{
+    const char *named = cd_env_get(&survey->env, survey->os, survey->os == CD_WINDOWS ? "USERPROFILE" : "HOME");
+    return named ? named : survey->host->identity(survey->host, survey->arena).home;
+}

@@ -15,7 +15,7 @@ static int free_megabytes(const cd_survey *survey, const char *folder)
 static const char *find_alternative(cd_survey *survey, const char *current)
 {
     const char *windows = cd_env_get(&survey->env, survey->os, "SystemRoot");
-    const char *home = survey->host->identity(survey->host, survey->arena).home;
+    const char *home = cd_home_folder(survey);
     cd_strings candidates = CD_STRINGS(survey->arena, "/tmp", "/var/tmp", home);
     if (survey->os == CD_WINDOWS) {
         candidates = CD_STRINGS(survey->arena, cd_path_join(survey->arena, CD_WINDOWS, home, "AppData/Local/Temp"));

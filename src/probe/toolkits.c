@@ -196,7 +196,7 @@ static void note_linux_toolkits(cd_survey *survey)
     cd_note_place(survey, "/usr/local/cuda");
     note_matches(survey, cd_env_get(&survey->env, CD_LINUX, "NVHPC_ROOT"), "cuda/*/bin/nvcc");
 
-    const char *home = survey->host->identity(survey->host, survey->arena).home;
+    const char *home = cd_home_folder(survey);
     note_matches(survey, home, "cuda-*/bin/nvcc");
     note_conda_toolkits(survey, home);
     note_python_toolkits(survey, home);

@@ -62,9 +62,8 @@ void cd_judge_failed_probes(const cd_toolchain *picked, cd_findings *out)
     cd_finding *f = cd_add_finding(out, CD_PROBE_FAILED, CD_ERROR, "%s does not answer as nvcc does", nvcc->path);
     cd_add_evidence(f, "\"nvcc --version\" gave no version");
     cd_quote_output(f, nvcc->complaint);
-    /* An empty file "passes" any trial. */
-    if (!*nvcc->complaint)
-        f->disproved_by = CD_NO_TRIAL;
+    /* Any program that exits with 0 "passes" a trial. */
+    f->disproved_by = CD_NO_TRIAL;
     const cd_toolkit *other = cd_best_toolkit(picked, false);
     if (other)
         cd_fix_use_toolkit(f, picked, other);
