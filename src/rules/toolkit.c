@@ -1,4 +1,5 @@
 /* Whether the picked toolkit is whole, and can do what the build asks of it. */
+#include <cudadoctor/resolve/gpu.h>
 #include <cudadoctor/rules.h>
 
 #include <string.h>
@@ -101,7 +102,18 @@ static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
     replace_or_repair(f, picked, missing.items[0]);
 }
 
-/* A newer ptxas or nvlink still reads what an older nvcc writes, but not the reverse. */
+static bool has_dropped_an_arch(const cd_toolchain *picked, cd_version release)
+{
+    int oldest = picked->archs.count ? 0 : cd_default_arch(picked->toolkit);
+    CD_EACH (const cd_arch, arch, picked->archs)
+        if (arch->kind == CD_ARCH_NUMBERED && (!oldest || arch->number < oldest))
+            oldest = arch->number;
+    cd_arch arch = {.kind = CD_ARCH_NUMBERED, .number = oldest};
+    return oldest && cd_toolkit_has_arch(&(cd_toolkit){.version = release}, &arch) == CD_NO;
+}
+
+/* A newer ptxas or nvlink reads what an older nvcc writes, unless it dropped the architecture; an older one does not.
+ */
 static void part_of_another_release(const cd_toolchain *picked, cd_findings *out, const char *name)
 {
     cd_arena *arena = picked->arena;
@@ -110,8 +122,10 @@ static void part_of_another_release(const cd_toolchain *picked, cd_findings *out
     if (!part || !cd_strings_has(cd_parts_run_by(picked), name) || !cd_releases_differ(part->version, version) ||
         cd_has_error(out, CD_TOOLKIT_VERSION_SKEW))
         return;
-    bool is_older = cd_version_compare(part->version, version) < 0;
-    cd_finding *f = cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, is_older ? CD_ERROR : CD_WARNING,
+    /* CMake's own rule says why it mixes them. */
+    bool fails = cd_version_compare(part->version, version) < 0 ||
+                 (picked->tool != CD_TOOL_CMAKE && has_dropped_an_arch(picked, part->version));
+    cd_finding *f = cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, fails ? CD_ERROR : CD_WARNING,
                                    "nvcc is from CUDA %s, but the %s that it runs is from %s",
                                    cd_release_text(arena, version), name, cd_release_text(arena, part->version));
     cd_add_evidence(f, "%s is %s", picked->nvcc->path, cd_version_text(arena, version));
