@@ -123,7 +123,8 @@ void cd_judge_hpc_sdk(const cd_toolchain *picked, cd_findings *out)
     if (picked->compiler)
         cuda_version_unavailable(picked, out, picked->compiler->path, picked->compiler->complaint);
     localrc_stale(picked, out);
-    if (picked->toolkit && picked->toolkit->sdk && (picked->tool == CD_TOOL_NVCC || picked->tool == CD_TOOL_PYTORCH)) {
+    if (picked->nvcc && picked->toolkit && picked->toolkit->sdk &&
+        (picked->tool == CD_TOOL_NVCC || picked->tool == CD_TOOL_PYTORCH)) {
         versionless_folder(picked, out);
         math_libs_hidden(picked, out);
     }
