@@ -9,7 +9,8 @@ enum { SOURCE_LIMIT = 1 << 20 };
 static const char *source_of(const cd_survey *survey, const char *file)
 {
     const char *path = cd_path_join(survey->arena, survey->os, survey->facts->torch.folder, file);
-    return cd_or(cd_read_text(survey->host, survey->arena, path, SOURCE_LIMIT), "");
+    const char *text = cd_or(cd_read_text(survey->host, survey->arena, path, SOURCE_LIMIT), "");
+    return cd_replace(survey->arena, text, "\r", "\n");
 }
 
 /* On Windows torch takes the first in the order of their names, which is seldom the newest. */

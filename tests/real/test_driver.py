@@ -161,3 +161,14 @@ def test_visible_devices_and_no_uuid(m, value, hidden):
     assert "".join("y" if gpu.get("hidden") else "n" for gpu in report["facts"]["driver"]["gpus"]) == hidden
     assert driver_ids(report) == (["driver-missing"] if hidden == "yy" else [])
     assert "5eed" not in json.dumps(report)
+
+
+@pytest.mark.parametrize(
+    "options, error",
+    [((), None), (("--build", "pytorch"), None), (("--arch", "90a"), None), (("--arch", "70"), "arch-unsupported"),
+     (("--arch", "80-real"), "gpu-arch-not-built"), (("--arch", "100"), "gpu-arch-not-built")],
+)
+def test_the_report_of_a_real_gpu(cudadoctor, options, error):
+    """`check --require gpu` wrote it on an H200, where a kernel ran. Only the kernel's release was shortened."""
+    report = run([cudadoctor, "check", "--json", "--from", SOURCE.with_name("h200.json"), *GPU, *options]).json()
+    assert [found["id"] for found in report["findings"] if found["severity"] != "note"][:1] == [error] * bool(error)

@@ -55,7 +55,7 @@ def another_minor_release_builds(m):
     layouts.installer(m, "13.2")
 
 
-@case(error="torch-cuda-mismatch", says="mismatches the version", curable=True)
+@case_with_cure(error="torch-cuda-mismatch", says="mismatches the version")
 def another_major_release(m):
     install_torch(m)
     layouts.installer(m, "13.2", on_path=False)

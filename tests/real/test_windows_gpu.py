@@ -29,6 +29,7 @@ def test_an_extension_builds_from_a_plain_shell_but_needs_a_variable_in_a_prompt
         windows.write(rf"C:\Python\{name}")
     for name in ("version.py", "utils/cpp_extension.py"):
         windows.place(toolchain("torch-2.11") / "torch" / name, rf"C:\Python\Lib\site-packages\torch\{name}")
+    windows.write(studio.tools() + r"\include\version")  # Thrust includes it
     windows.prepend_path(r"C:\Python")
     windows.env["TORCH_CUDA_ARCH_LIST"] = "8.6"
 
