@@ -144,6 +144,11 @@ static const char *customizations_of(const cd_survey *survey, const cd_studio *s
     return major ? below(survey, shared, own) : NULL;
 }
 
+static bool is_edition(cd_arena *arena, const char *name)
+{
+    return cd_strings_has(CD_STRINGS(arena, "Community", "Professional", "Enterprise", "BuildTools"), name);
+}
+
 static void note_studio(cd_survey *survey, cd_studio found)
 {
     cd_arena *arena = survey->arena;
@@ -157,6 +162,8 @@ static void note_studio(cd_survey *survey, cd_studio found)
 
     cd_studio *studio = CD_ADD(arena, &survey->facts->windows.studios);
     *studio = found;
+    if (!found.edition && is_edition(arena, name_of(survey, found.root)))
+        studio->edition = name_of(survey, found.root);
     int major = cd_version_known(found.version) ? 0 : guess_major(survey, found.root);
     if (major)
         studio->version = (cd_version){.major = major, .parts = 1};
@@ -183,9 +190,7 @@ static void read_state(cd_survey *survey, const char *file)
                        .version = cd_version_parse(text_in(arena, state, "installationVersion")),
                        .edition = cd_after_prefix(product, "Microsoft.VisualStudio.Product.")};
     cJSON_Delete(state);
-    cd_strings editions = CD_STRINGS(arena, "Community", "Professional", "Enterprise", "BuildTools");
-    if (found.root &&
-        (cd_strings_has(editions, found.edition) || cd_is_folder(survey, below(survey, found.root, "VC"))))
+    if (found.root && (is_edition(arena, found.edition) || cd_is_folder(survey, below(survey, found.root, "VC"))))
         note_studio(survey, found);
 }
 

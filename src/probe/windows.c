@@ -165,6 +165,8 @@ void cd_probe_cl(cd_survey *survey, const cd_toolchain *picked)
                          !facts->cmake.cache.folder && !facts->cmake.project.folder);
             note_toolkit_files(survey, cd_real_path(facts, custom));
         }
+    }
+    if (picked->tool == CD_TOOL_MSBUILD || picked->tool == facts->build.tool) {
         CD_EACH (const cd_toolkit, toolkit, facts->toolkits)
             note_toolkit_files(survey, toolkit->root);
     }

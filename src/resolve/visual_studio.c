@@ -137,7 +137,8 @@ const char *cd_studio_title(cd_arena *arena, const cd_studio *studio)
 {
     int number = cd_studio_year(studio) ? cd_studio_year(studio) : studio->version.major;
     const char *title = number ? cd_format(arena, "Visual Studio %d", number) : "Visual Studio";
-    return studio->edition ? cd_format(arena, "%s %s", title, studio->edition) : title;
+    const char *edition = cd_equals(studio->edition, "BuildTools") ? "Build Tools" : studio->edition;
+    return edition ? cd_format(arena, "%s %s", title, edition) : title;
 }
 
 int cd_msc_ver(const cd_compiler *cl)

@@ -35,9 +35,12 @@ static void pdb_unwritable(const cd_toolchain *picked, cd_findings *out)
 {
     cd_strings options = cd_cl_options(picked);
     bool writes_database = false;
-    CD_EACH (const char, option, options)
+    bool takes_turns = false; /* /MP implies /FS */
+    CD_EACH (const char, option, options) {
         if (cd_equals(option, "Zi") || cd_equals(option, "ZI") || cd_equals(option, "Z7"))
             writes_database = !cd_equals(option, "Z7");
+        takes_turns = takes_turns || cd_equals(option, "FS") || cd_equals(option, "Zf") || cd_starts_with(option, "MP");
+    }
 
     const char *folder = cd_pdb_folder(picked);
     CD_EACH (const char, closed, picked->facts->windows.protected_folders) {
@@ -48,11 +51,11 @@ static void pdb_unwritable(const cd_toolchain *picked, cd_findings *out)
         cd_add_evidence(
             finding,
             "with /Zi, which nvcc -g passes, it writes to the current folder unless /Fd names another (C1033)");
-        cd_fix_summary(finding, "Build in a folder of your own; a developer prompt opens in Visual Studio's");
+        cd_fix_summary(finding, "Build in a folder of your own, since a developer prompt opens in Visual Studio's; or "
+                                "name one with -Xcompiler /Fd");
         return;
     }
-    bool is_shared_safely = cd_strings_has(options, "FS") || cd_strings_has(options, "Zf") ||
-                            (picked->compiler && cd_version_below(picked->compiler->version, 18, 0));
+    bool is_shared_safely = takes_turns || (picked->compiler && cd_version_below(picked->compiler->version, 18, 0));
     if (!writes_database || is_shared_safely || !picked->options.compile_only)
         return;
     cd_finding *finding = cd_add_finding(out, CD_PDB_UNWRITABLE, CD_WARNING,
@@ -76,7 +79,7 @@ static void legacy_nvtx_missing(const cd_toolchain *picked, cd_findings *out)
     cd_finding *finding =
         cd_add_finding(out, CD_NVTX_MISSING, need->uncertain ? CD_WARNING : CD_ERROR, "nvToolsExt is not installed");
     finding->component = nvtx->name;
-    cd_add_evidence(finding, "%s needs it", need->source);
+    cd_add_evidence(finding, "%s asks for it", need->source);
     if (named)
         cd_add_evidence(finding, "NVTOOLSEXT_PATH is %s, which has no lib\\x64\\nvToolsExt64_1.lib", named);
     if (on_disk) {

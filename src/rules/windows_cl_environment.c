@@ -157,7 +157,10 @@ static void local_env_unset(const cd_toolchain *picked, const cd_cl_setup *setup
     if (by_flag && !by_cmake &&
         cd_fix_drop_option(finding, picked, CD_STRINGS(picked->arena, "--use-local-env", "-use-local-env"), false)) {
         cd_add_evidence(finding, "Visual Studio passes that option because it has set up the environment itself");
-        cd_fix_summary(finding, "Drop --use-local-env, or run the command in an x64 Native Tools prompt");
+        /* Visual Studio often names its 32-bit host, which no x64 Native Tools prompt puts on PATH. */
+        bool is_cross = cd_equals(cd_cl_layout_of(picked->arena, picked->compiler->path).host, "x86");
+        cd_fix_summary(finding, "Drop --use-local-env, or run the command in an %s Tools prompt",
+                       is_cross ? "x86_x64 Cross" : "x64 Native");
         return;
     }
     cd_fix_summary(finding, "Activate Visual Studio for x64; putting cl.exe on PATH is not enough");

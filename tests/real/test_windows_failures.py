@@ -144,7 +144,7 @@ def test_4_a_command_from_visual_studios_log_in_a_plain_prompt(m):
     report = m.check("--command-file", log)
     assert errors(report) == ["local-env-unset"]
     (corrected,) = report.finding("local-env-unset")["fix"]["commands"]
-    assert LOCAL not in corrected
+    assert LOCAL not in corrected and "x86_x64 Cross Tools prompt" in report.text("local-env-unset")
     assert m.batch(corrected).status == 0 and m.path(m.folder + r"\k.obj").exists()
 
     m.prepend_path(studio.bin(host="x86"))

@@ -1,10 +1,30 @@
 /*
  * Starts a program under Wine with exactly the environment that a test describes, which Wine alone cannot do: it
  * always mixes in its own PATH and TEMP. The file named by the argument holds UTF-16 strings, each ended by a NUL:
- * the folder, the command line, and then the environment block.
+ * changes to the registry, an empty string, the folder, the command line, and then the environment block.
  */
 #include <stdio.h>
 #include <windows.h>
+
+static wchar_t *take(wchar_t **rest)
+{
+    wchar_t *text = *rest;
+    *rest += wcslen(text) + 1;
+    return text;
+}
+
+/* "set" KEY NAME VALUE, "drop value" KEY NAME, or "drop key" KEY. What is gone already need not be dropped. */
+static LSTATUS change_registry(const wchar_t *verb, wchar_t **rest)
+{
+    const wchar_t *path = take(rest), *key = wcschr(path, L'\\') + 1;
+    HKEY hive = wcsncmp(path, L"HKEY_CURRENT_USER", 17) ? HKEY_LOCAL_MACHINE : HKEY_CURRENT_USER;
+    if (!wcscmp(verb, L"set")) {
+        const wchar_t *name = take(rest), *value = take(rest);
+        return RegSetKeyValueW(hive, key, name, REG_SZ, value, (DWORD)((wcslen(value) + 1) * sizeof *value));
+    }
+    LSTATUS status = wcscmp(verb, L"drop key") ? RegDeleteKeyValueW(hive, key, take(rest)) : RegDeleteTreeW(hive, key);
+    return status == ERROR_FILE_NOT_FOUND ? ERROR_SUCCESS : status;
+}
 
 int main(int argc, char **argv)
 {
@@ -13,7 +33,15 @@ int main(int argc, char **argv)
     if (!file || !fread(request, 1, sizeof request, file))
         return 125;
     fclose(file);
-    wchar_t *folder = request, *command = folder + wcslen(folder) + 1, *environment = command + wcslen(command) + 1;
+    wchar_t *rest = request;
+    for (const wchar_t *verb; *(verb = take(&rest));) {
+        LSTATUS status = change_registry(verb, &rest);
+        if (status != ERROR_SUCCESS) {
+            fprintf(stderr, "launch: cannot %ls in the registry: error %ld\n", verb, status);
+            return 125;
+        }
+    }
+    wchar_t *folder = take(&rest), *command = take(&rest), *environment = rest;
 
     STARTUPINFOW startup = {.cb = sizeof startup};
     PROCESS_INFORMATION child;

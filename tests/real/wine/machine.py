@@ -56,7 +56,7 @@ def windows_program():
 class Machine:
     def __init__(self, prefix):
         self.prefix = prefix
-        self._made, self._registry, self._undo = [], [], []
+        self._made, self._undo = [], []
         self.folder = HOME + r"\demo"
         self.shell = "cmd.exe"
         self.env = {"PATH": SYSTEM_PATH, "SystemRoot": r"C:\windows", "SystemDrive": "C:", "USERNAME": "robin",
@@ -110,9 +110,8 @@ class Machine:
 
     def set_registry(self, key, name, value, own_key=True):
         """With own_key the whole key goes when the test ends; otherwise only the value."""
-        quoted = value.replace("\\", "\\\\").replace('"', '\\"')
-        self._registry += [f"[{key}]", f'"{name}"="{quoted}"']
-        self._undo += [f"[-{key}]"] if own_key else [f"[{key}]", f'"{name}"=-']
+        self.prefix.registry_changes += ["set", key, name, value]
+        self._undo += ["drop key", key] if own_key else ["drop value", key, name]
 
     def save_variable(self, name, value, system=False):
         """As an installer does: shells that are already open do not see it."""
@@ -138,9 +137,6 @@ class Machine:
         return studio, cuda
 
     def run(self, *argv, stdin=b""):
-        if self._registry:
-            self.prefix.import_registry(self._registry)
-            self._registry = []
         done = self.prefix.launch(subprocess.list2cmdline(argv), self.env, self.folder, self.shell, stdin)
         return Outcome(done.returncode, *(text.decode(errors="replace") for text in (done.stdout, done.stderr)))
 
@@ -182,7 +178,7 @@ class Machine:
         return report
 
     def remove(self):
-        self.prefix.import_registry(self._undo)
+        self.prefix.registry_changes += self._undo
         for path in reversed(self._made):
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 

@@ -29,6 +29,7 @@ class Prefix:
     def __init__(self, folder):
         self.folder = folder
         self.drive = folder / "prefix" / "drive_c"
+        self.registry_changes = []  # the launcher makes them before it starts the next program
         self.env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "LANG": "C.UTF-8", "WINEDEBUG": "-all",
                     "WINEPREFIX": str(folder / "prefix"), "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe="}
         (folder / "prefix").mkdir()
@@ -47,15 +48,11 @@ class Prefix:
     def standin(self, name):
         return self.folder / f"{name}.exe"
 
-    def import_registry(self, lines):
-        script = self.folder / "changes.reg"
-        script.write_text("\r\n".join(["Windows Registry Editor Version 5.00", *lines, ""]), encoding="utf-16")
-        self._quietly("wine", "reg", "import", windows_path(script))
-
     def launch(self, command_line, env, folder, parent, stdin):
         request, launcher = self.folder / "request", self.folder / "parents" / parent
         block = [f"{name}={env[name]}" for name in sorted(env, key=str.upper)]
-        request.write_bytes("\0".join([folder, command_line, *block, "", ""]).encode("utf-16-le"))
+        changes, self.registry_changes = self.registry_changes, []
+        request.write_bytes("\0".join([*changes, "", folder, command_line, *block, "", ""]).encode("utf-16-le"))
         if not launcher.exists():
             launcher.parent.mkdir(exist_ok=True)
             os.link(self.standin("launch"), launcher)
