@@ -61,6 +61,9 @@ cd_script cd_write_script(cd_host *host, cd_arena *arena, cd_shell shell, const 
 
 /* Adds what `run`'s command says of the build to what its options said. */
 void cd_infer_build(cd_arena *arena, cd_os os, cd_strings command, cd_build *build);
+/* A first configuration that fails leaves the nvcc that it found in the cache, where no variable can replace it.
+   Gives the options that have this CMake command search again; none if that is not the case. */
+cd_strings cd_options_to_search_again(cd_arena *arena, const cd_diagnosis *diagnosis);
 /* The file that a shell would take the name for, which may not be one that can be started; NULL if there is none. */
 const char *cd_locate_command(cd_host *host, cd_arena *arena, const cd_env *env, const char *name);
 

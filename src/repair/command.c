@@ -71,6 +71,20 @@ void cd_infer_build(cd_arena *arena, cd_os os, cd_strings command, cd_build *bui
     }
 }
 
+cd_strings cd_options_to_search_again(cd_arena *arena, const cd_diagnosis *diagnosis)
+{
+    const cd_cmake_cache *cache = &diagnosis->facts->cmake.cache;
+    const cd_cmake_setting *nvcc = cd_setting_named(&cache->paths, "CMAKE_CUDA_COMPILER");
+    cd_strings arguments = diagnosis->facts->build.cmake_arguments;
+    cd_strings other_modes = CD_STRINGS(arena, "--build", "--workflow", "--install", "--open", "-E", "-P");
+    bool configures = arguments.count && !cd_strings_has(other_modes, arguments.items[0]);
+    if (!configures || !nvcc || !nvcc->searched || cd_version_known(cache->cuda_version))
+        return (cd_strings){0};
+    /* Some releases cache an empty default where they could not identify the compiler. */
+    bool has_no_architectures = cd_has_error(&diagnosis->findings, CD_CMAKE_CUDA_ARCHITECTURES_EMPTY);
+    return CD_STRINGS(arena, "-UCMAKE_CUDA_COMPILER", has_no_architectures ? "-UCMAKE_CUDA_ARCHITECTURES" : NULL);
+}
+
 /* The endings to try on a name: none on Linux, and those of PATHEXT that can be started on Windows. */
 static cd_strings endings_for(cd_arena *arena, cd_os os, const cd_env *env)
 {

@@ -44,12 +44,25 @@ static const char *key_of(cd_arena *arena, const cd_finding *finding)
     return cd_join(arena, cd_fix_commands(arena, &finding->fix, CD_POWERSHELL), "\n");
 }
 
+/* A build may be meant for other GPUs than these, and code for one architecture need not compile for another. */
+static bool chooses_architectures(const cd_finding *finding)
+{
+    return finding->rule == CD_GPU_ARCH_NOT_BUILT || finding->rule == CD_DRIVER_TOO_OLD ||
+           finding->rule == CD_TORCH_ARCH_LIST_EMPTY;
+}
+
+static bool is_worth_curing(const cd_finding *finding)
+{
+    return cd_fix_is_automatic(&finding->fix) &&
+           (finding->severity == CD_ERROR || (finding->severity == CD_WARNING && !chooses_architectures(finding)));
+}
+
 /* Root causes first. vcvars comes last, as it needs a sound PATH and is run only once. */
 static const cd_finding *next_to_cure(const search *state)
 {
     const cd_finding *activation = NULL;
     CD_EACH (const cd_finding, finding, state->repair.diagnosis->findings.all) {
-        if (finding->severity == CD_NOTE || !cd_fix_is_automatic(&finding->fix))
+        if (!is_worth_curing(finding))
             continue;
         const char *key = key_of(state->arena, finding);
         if (cd_strings_has(state->applied, key) || cd_strings_has(state->useless, key))
@@ -76,10 +89,14 @@ static bool apply(search *state, const cd_fix *fix, cd_env *env)
     return cd_env_differences(state->arena, state->host->os, &state->repair.env, env).count > 0;
 }
 
+static bool keeps_the_toolkit(const cd_toolchain *before, const cd_toolchain *after)
+{
+    return !before->toolkit || (after->toolkit && cd_equals(before->toolkit->root, after->toolkit->root));
+}
+
 static bool keeps_the_tools(const cd_toolchain *before, const cd_toolchain *after)
 {
-    bool same_toolkit = !before->toolkit || (after->toolkit && cd_equals(before->toolkit->root, after->toolkit->root));
-    return same_toolkit &&
+    return keeps_the_toolkit(before, after) &&
            (!before->compiler || (after->compiler && before->compiler->family == after->compiler->family &&
                                   cd_version_compare(before->compiler->version, after->compiler->version) == 0));
 }
@@ -89,6 +106,24 @@ static bool adds_an_error(const search *state, const cd_diagnosis *after)
     CD_EACH (const cd_finding, finding, after->findings.all)
         if (is_error(state, finding) && !cd_has_error(&state->repair.diagnosis->findings, finding->rule))
             return true;
+    return false;
+}
+
+/* The environment outlives the judged build: a shell goes on, and `make` may call CMake or pip. */
+static bool harms_another_build(const cd_diagnosis *before, const cd_diagnosis *after, cd_rule_id cured)
+{
+    for (int tool = 0; tool < CD_TOOL_COUNT; tool++) {
+        const cd_outlook *old = &before->outlooks[tool];
+        const cd_outlook *now = &after->outlooks[tool];
+        if (tool == (int)before->facts->build.tool || !old->toolchain || !now->toolchain || old->first_error == cured)
+            continue;
+        if (now->first_error != CD_NO_RULE && now->first_error != old->first_error)
+            return true;
+        /* torch is built for one release, so CUDA_HOME may differ from PATH on purpose. */
+        if (tool == CD_TOOL_PYTORCH && old->first_error == CD_NO_RULE &&
+            !keeps_the_toolkit(old->toolchain, now->toolchain))
+            return true;
+    }
     return false;
 }
 
@@ -111,7 +146,9 @@ static bool helps(const search *state, const cd_finding *finding, const cd_diagn
     if (is_error(state, finding))
         return shortens_path || ((!left || left->severity != CD_ERROR) && !is_dead_end(state, finding->rule, after));
     bool is_cured = shortens_path || !left || left->severity == CD_NOTE;
-    return is_cured && !adds_an_error(state, after) && keeps_the_tools(state->repair.diagnosis->picked, after->picked);
+    const cd_diagnosis *before = state->repair.diagnosis;
+    return is_cured && !adds_an_error(state, after) && keeps_the_tools(before->picked, after->picked) &&
+           !harms_another_build(before, after, finding->rule);
 }
 
 static bool attempt(search *state, const cd_finding *finding)

@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 from harness import KERNEL, layouts, program_under_test
+from test_cmake import project
+from test_pytorch import install_torch
 
 
 def changes(m, *options):
@@ -48,6 +50,28 @@ def test_the_toolkit_variables_are_made_to_agree(machine):
                                            "CUDAToolkit_ROOT": str(used), "CUDACXX": f"{used}/bin/nvcc"}
 
 
+@pytest.mark.parametrize("on_path", ["12.4", "13.2"])
+def test_a_warning_is_no_reason_to_take_pytorch_off_its_toolkit(machine, on_path):
+    install_torch(machine)
+    layouts.installer(machine, on_path)
+    machine.env["CUDA_HOME"] = layouts.installer(machine, "13.2", "/opt/for-torch", on_path=False)
+    assert "CUDA_HOME" not in changes(machine, "--quick")
+
+
+def test_architectures_are_chosen_only_to_cure_an_error(machine):
+    install_torch(machine, archs=None)
+    layouts.installer(machine, "13.2")
+    assert changes(machine, "--quick") == {}
+    assert set(changes(machine, "--quick", "--build", "pytorch")) == {"TORCH_CUDA_ARCH_LIST"}
+
+
+def test_pip_needs_no_torch(healthy):
+    healthy.script("/usr/local/bin/pip", "exit 7")
+    result = healthy.doctor("run", "--quick", "--", "pip", "install", ".")
+    assert (result.code, result.stderr) == (7, "")
+    assert healthy.doctor("run", "--quick", "--build", "pytorch", "--", "pip", "install", ".").code == 125
+
+
 def test_several_faults_are_cured_in_turn_and_other_flags_stay(machine):
     root = layouts.installer(machine, on_path=False)
     machine.link("/usr/local/bin/nvcc", root / "bin/nvcc")
@@ -83,6 +107,22 @@ def test_run_sees_that_its_command_is_cmake(healthy):
     result = healthy.doctor("run", "--quick", "--", "cmake", "-S", "source", "-B", "build")
     assert result.code == 0 and "CUDAHOSTCXX=/usr/bin/g++-12" in result.stderr, result
     built = healthy.run(["cmake", "--build", "build"])
+    assert built.code == 0, built
+
+
+@pytest.mark.parametrize("fault", ["hpc-sdk", pytest.param("gcc", marks=pytest.mark.thorough)])
+def test_run_takes_over_the_build_folder_of_a_configuration_that_failed(machine, fault):
+    if fault == "hpc-sdk":
+        machine.prepend_path(layouts.hpc_sdk(machine) / "cuda/bin")
+    else:
+        layouts.installer(machine)
+        layouts.gcc(machine, 14, default=True)
+    project(machine, "cmake-3.23", links="CUDA::cublas", includes="#include <cublas_v2.h>\n")
+    assert machine.run(["cmake", "-B", "build", "-DKEPT=1"]).code != 0
+    result = machine.doctor("run", "--quick", "--", "cmake", "-B", "build")
+    assert result.code == 0 and "added -UCMAKE_CUDA_COMPILER" in result.stderr, result
+    assert "KEPT" in machine.read("build/CMakeCache.txt")
+    built = machine.run(["cmake", "--build", "build"])
     assert built.code == 0, built
 
 

@@ -67,6 +67,14 @@ static void arguments_reach_a_batch_file_intact(void **state)
     assert_true(cd_contains(job.problem, "line break"));
 }
 
+static void each_job_has_a_pdb_server_of_its_own(void **state)
+{
+    const real_host *real = *state;
+    const char *first = real_run(real, child_job(real, "endpoint")).output;
+    assert_true(cd_starts_with(first, "cudadoctor-"));
+    assert_string_not_equal(real_run(real, child_job(real, "endpoint")).output, first);
+}
+
 static void a_job_gets_its_environment_and_folder(void **state)
 {
     const real_host *real = *state;
@@ -224,6 +232,8 @@ static int act_as_child(const char *role)
                             cd_format(arena, "%s|%s|%s|%s", cd_env_get(&env, CD_WINDOWS, "GIVEN"),
                                       cd_env_get(&env, CD_WINDOWS, "VSLANG"), host->current_folder(host, arena),
                                       host->parent_program(host, arena)));
+    if (cd_equals(role, "endpoint"))
+        (void)cd_write_text(host, CD_STDOUT, cd_or(cd_env_get(&env, CD_WINDOWS, "_MSPDBSRV_ENDPOINT_"), ""));
     if (cd_equals(role, "localized"))
         child_prints(host, GetConsoleOutputCP() ? GetConsoleOutputCP() : CP_OEMCP, L"f\u00FCr x64");
     if (cd_equals(role, "interrupt"))
@@ -247,6 +257,7 @@ int main(int argc, char **argv)
         REAL_HOST_TEST(arguments_reach_a_program_intact),
         REAL_HOST_TEST(arguments_reach_a_batch_file_intact),
         REAL_HOST_TEST(a_job_gets_its_environment_and_folder),
+        REAL_HOST_TEST(each_job_has_a_pdb_server_of_its_own),
         REAL_HOST_TEST(output_is_read_in_the_code_page_of_the_console),
         REAL_HOST_TEST(reports_what_went_wrong),
         REAL_HOST_TEST(a_time_out_ends_the_whole_tree),

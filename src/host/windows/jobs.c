@@ -77,11 +77,15 @@ static DWORD WINAPI watch(void *argument)
     return 0;
 }
 
+static const char *unique_name(cd_arena *arena, const cd_process *process)
+{
+    return cd_format(arena, "cudadoctor-%d-%p", (int)GetCurrentProcessId(), (const void *)process);
+}
+
 /* A named pipe, because an anonymous one cannot be read with a time limit. Returns the end to write to. */
 static HANDLE create_output_pipe(cd_arena *arena, cd_process *process, SECURITY_ATTRIBUTES *inherited)
 {
-    const wchar_t *name =
-        cd_widen(arena, cd_format(arena, "\\\\.\\pipe\\cudadoctor-%d-%p", (int)GetCurrentProcessId(), (void *)process));
+    const wchar_t *name = cd_widen(arena, cd_format(arena, "\\\\.\\pipe\\%s", unique_name(arena, process)));
     process->output_pipe =
         CreateNamedPipeW(name, PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
                          PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, PIPE_SIZE, PIPE_SIZE, 0, NULL);
@@ -139,6 +143,9 @@ static bool start_watched(cd_real_host *system, cd_arena *arena, const cd_job *j
     cd_env env = job->env ? cd_env_copy(arena, job->env) : host->environment(host, arena);
     /* Microsoft's tools then speak English, where it is installed. */
     cd_env_set(arena, &env, CD_WINDOWS, "VSLANG", "1033");
+    /* A job's tree ends with it, so it must not start the servers that a user's other builds would share. */
+    cd_env_set(arena, &env, CD_WINDOWS, "_MSPDBSRV_ENDPOINT_", unique_name(arena, process));
+    cd_env_set(arena, &env, CD_WINDOWS, "MSBUILDDISABLENODEREUSE", "1");
     cd_launch launch = {0};
     if (!cd_prepare_launch(host, arena, job->argv.items[0], job->argv, &env, &launch))
         return false;
