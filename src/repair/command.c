@@ -30,7 +30,7 @@ static bool builds_a_python_package(cd_arena *arena, cd_os os, const char *name,
             cd_equals(word, "-m") && i + 1 < command.count ? command.items[i + 1] : cd_after_prefix(word, "-m");
         if (module)
             return cd_equals(module, "pip") || cd_equals(module, "build");
-        if (word[0] != '-')
+        if (!cd_starts_with(word, "-"))
             return cd_equals(cd_path_name(arena, os, word), "setup.py");
     }
     return false;

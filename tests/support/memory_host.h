@@ -61,7 +61,7 @@ memory_file *memory_add_link(memory_host *machine, const char *path, const char 
 memory_file *memory_add_program(memory_host *machine, const char *path, const char *output);
 
 void memory_set_variable(memory_host *machine, const char *name, const char *value);
-void memory_set_registry(memory_host *machine, const char *key, const char *name, const char *value);
+void memory_set_registry(memory_host *machine, const char *path, const char *name, const char *value);
 /* All that was written to the stream. */
 const char *memory_output(const memory_host *machine, cd_stream stream);
 
