@@ -6,6 +6,9 @@
 
 /* Examines this machine as a build in `env` would find it. With `progress`, a terminal shows what is going on. */
 cd_facts *cd_examine(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build, bool progress);
+/* The same, but a program that hung in the `earlier` examination is not started again. */
+cd_facts *cd_examine_again(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build, bool progress,
+                           const cd_facts *earlier);
 
 /* The rest is for the probes themselves. */
 

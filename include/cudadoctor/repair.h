@@ -21,6 +21,9 @@ bool cd_fix_is_automatic(const cd_fix *fix);
 /* Whether there are errors, and each root cause has such a fix: `check` then points to `run`. */
 bool cd_run_would_cure(const cd_findings *findings);
 
+/* The `run` command that repairs the build that these facts describe. */
+const char *cd_run_example(cd_arena *arena, const cd_facts *facts);
+
 /* One fix that was applied, and the variables that it changed. */
 typedef struct cd_remedy {
     const cd_finding *finding;

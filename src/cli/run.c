@@ -50,6 +50,13 @@ static void retry_without_torch(cd_app *app, cd_repair *repair)
     *repair = cd_find_repair(app->host, app->arena, &app->env, &build);
 }
 
+static const char *folder_of(const cd_app *app, const char *program)
+{
+    cd_host *host = app->host;
+    const char *path = cd_path_absolute(app->arena, host->os, host->current_folder(host, app->arena), program);
+    return cd_path_parent(app->arena, host->os, cd_path_clean(app->arena, host->os, path));
+}
+
 int cd_command_run(cd_app *app)
 {
     cd_host *host = app->host;
@@ -64,6 +71,9 @@ int cd_command_run(cd_app *app)
     cd_infer_build(app->arena, host->os, command, &options->build);
     if (!cd_prepare_build(app))
         return EXIT_NOT_STARTED;
+
+    if (options->build.tool == CD_TOOL_PYTORCH && cd_path_has_folder(host->os, command.items[0]))
+        options->build.python_folder = folder_of(app, command.items[0]);
 
     cd_repair repair = cd_find_repair(host, app->arena, &app->env, &options->build);
     if (is_inferred)

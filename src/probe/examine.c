@@ -26,7 +26,23 @@ static void discover(cd_survey *survey)
     cd_probe_toolchains(survey);
 }
 
+static void recall_hung_programs(cd_survey *survey, const cd_facts *earlier)
+{
+    CD_EACH (cd_failure, failure, earlier->failures) {
+        if (!cd_starts_with(failure->problem, "did not finish"))
+            continue;
+        cd_strings_add(survey->arena, &survey->hung, cd_real_path(earlier, failure->program));
+        CD_APPEND(survey->arena, &survey->facts->failures, failure);
+    }
+}
+
 cd_facts *cd_examine(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build, bool progress)
+{
+    return cd_examine_again(host, arena, env, build, progress, &(cd_facts){0});
+}
+
+cd_facts *cd_examine_again(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build, bool progress,
+                           const cd_facts *earlier)
 {
     cd_facts *facts = CD_NEW(arena, cd_facts);
     facts->build = *build;
@@ -34,6 +50,7 @@ cd_facts *cd_examine(cd_host *host, cd_arena *arena, const cd_env *env, const cd
     cd_survey survey = {
         .arena = arena, .host = host, .os = host->os, .facts = facts, .env = *env, .progress = progress};
 
+    recall_hung_programs(&survey, earlier);
     show_progress(&survey, "Looking for toolkits and compilers...");
     discover(&survey);
 

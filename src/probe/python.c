@@ -86,7 +86,9 @@ static const char *python_of_pyenv(const cd_survey *survey, const char *root)
 
 static cd_python python_on_path(const cd_survey *survey)
 {
-    CD_EACH (const char, folder, survey->path) {
+    cd_strings folders = CD_STRINGS(survey->arena, survey->facts->build.python_folder);
+    cd_strings_add_all(survey->arena, &folders, survey->path);
+    CD_EACH (const char, folder, folders) {
         const char *root = pyenv_root(survey, folder);
         const char *program = root ? python_of_pyenv(survey, root) : python_in(survey, folder);
         if (program)

@@ -68,3 +68,27 @@ bool cd_run_would_cure(const cd_findings *findings)
     }
     return cd_first_error(findings) != NULL;
 }
+
+static void add_option(cd_arena *arena, cd_strings *words, const char *option, const char *value)
+{
+    if (!cd_is_empty(value))
+        cd_strings_add_all(arena, words, CD_STRINGS(arena, option, value));
+}
+
+const char *cd_run_example(cd_arena *arena, const cd_facts *facts)
+{
+    const cd_build *build = &facts->build;
+    cd_strings required = cd_strings_copy(arena, build->require);
+    cd_strings_add(arena, &required, build->require_gpu ? "gpu" : NULL);
+    bool is_here = cd_path_equals(facts->system.os, build->project, facts->system.current_folder);
+    cd_strings words = CD_STRINGS(arena, "cudadoctor", "run");
+    add_option(arena, &words, "--build",
+               build->tool_named && !build->command.count ? cd_tool_names[build->tool] : NULL);
+    add_option(arena, &words, "--project", is_here ? NULL : build->project);
+    add_option(arena, &words, "--require", cd_join(arena, required, ","));
+    add_option(arena, &words, "--arch", cd_join(arena, build->archs, ","));
+    add_option(arena, &words, "--nvcc", build->nvcc);
+    add_option(arena, &words, "--ccbin", build->ccbin);
+    add_option(arena, &words, "--cmake", build->cmake);
+    return cd_format(arena, "%s -- COMMAND", cd_quote_command(arena, facts->system.shell, words));
+}

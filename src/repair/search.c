@@ -21,7 +21,8 @@ static const cd_diagnosis *examine(const search *state, const cd_env *env, bool 
     cd_build build = *state->build;
     build.quick = build.quick || quick;
     bool progress = state->host->is_terminal(state->host, CD_STDERR);
-    return cd_judge(state->arena, cd_examine(state->host, state->arena, env, &build, progress));
+    const cd_facts *earlier = state->repair.diagnosis ? state->repair.diagnosis->facts : CD_NEW(state->arena, cd_facts);
+    return cd_judge(state->arena, cd_examine_again(state->host, state->arena, env, &build, progress, earlier));
 }
 
 static const cd_finding *counterpart(const cd_diagnosis *diagnosis, const cd_finding *finding)

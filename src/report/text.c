@@ -114,7 +114,8 @@ static void put_verdict(page *p, const cd_diagnosis *diagnosis, cd_text_style st
         if (!first && !finding->ignored && finding->severity != CD_NOTE)
             first = finding;
     if (diagnosis->picked && !style.replayed && cd_run_would_cure(&diagnosis->findings))
-        cd_put(&p->out, "To build now, without changing this machine: cudadoctor run -- COMMAND\n");
+        cd_put_format(&p->out, "To build now, without changing this machine: %s\n",
+                      cd_printable(p->out.arena, cd_run_example(p->out.arena, diagnosis->facts)));
     put(p, !first ? GREEN : first->severity == CD_ERROR ? RED : YELLOW, cd_verdict_sentence(p->out.arena, diagnosis));
     if (first)
         cd_put_format(&p->out, ". Details: cudadoctor rules %s\n", cd_rule_of(first->rule)->id);

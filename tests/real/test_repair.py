@@ -65,6 +65,31 @@ def test_architectures_are_chosen_only_to_cure_an_error(machine):
     assert set(changes(machine, "--quick", "--build", "pytorch")) == {"TORCH_CUDA_ARCH_LIST"}
 
 
+def test_run_judges_the_python_that_it_is_given(healthy):
+    plain = dict(healthy.env)
+    install_torch(healthy)
+    python = healthy.env["VIRTUAL_ENV"] / "bin/python"
+    healthy.env = plain
+    for_torch = layouts.installer(healthy, "13.2", on_path=False)
+    healthy.write("setup.py", "import os; print(os.environ['CUDA_HOME'])")
+    result = healthy.doctor("run", "--quick", "--", python, "setup.py")
+    assert result.stdout == f"{for_torch}\n", result
+
+
+def test_check_points_to_run_with_the_options_that_it_needs(machine):
+    layouts.installer(machine, "12.4", on_path=False)
+    layouts.installer(machine, "12.9")
+    result = machine.doctor("check", "--quick", "--require", "cublas", "--arch", "86")
+    assert ": cudadoctor run --require cublas --arch 86 -- COMMAND\n" in result.stdout, result
+
+
+def test_a_program_that_hung_is_not_started_again_for_each_attempt(healthy):
+    healthy.script("/usr/local/bin/cmake", f"echo started >> {healthy.work}/starts; exec sleep 1000")
+    healthy.env.update(CUDA_HOME="/opt/gone", CUDA_PATH="/opt/gone")
+    assert set(changes(healthy, "--quick", "--timeout", "3")) == {"CUDA_HOME", "CUDA_PATH"}
+    assert (healthy.work / "starts").read_text() == "started\n"
+
+
 def test_pip_needs_no_torch(healthy):
     healthy.script("/usr/local/bin/pip", "exit 7")
     result = healthy.doctor("run", "--quick", "--", "pip", "install", ".")

@@ -22,6 +22,7 @@ typedef struct cd_build {
     const char *ccbin;
     const char *cmake;
     cd_strings cmake_arguments; /* of the CMake command that `run` is about to start */
+    const char *python_folder;  /* of the pip or Python that `run` is about to start; in no report */
     cd_strings command;         /* an exact nvcc command line, the program first */
     bool command_from_file;
     bool quick;
