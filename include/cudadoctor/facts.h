@@ -17,6 +17,7 @@ typedef struct cd_facts {
     cd_build build;
     cd_env environment; /* only the variables that matter to a build */
     CD_LIST(cd_place) places;
+    cd_strings libraries_sought; /* in `places`, beside those of the known components; as -l names them */
     cd_temp_folder temp;
     CD_LIST(cd_options_file) options_files;
     CD_LIST(cd_toolkit) toolkits;

@@ -59,6 +59,10 @@ void cd_fix_permissions(cd_finding *finding, const cd_toolchain *picked, const c
 void cd_fix_install_toolkit(cd_finding *finding, const cd_toolchain *picked, cd_version release);
 void cd_fix_install_compiler(cd_finding *finding, const cd_toolchain *picked, int major);
 
+/* `env` and `run` would start a program that a change names. If only a file named that, this adds a step, so that they
+   leave the fix alone. */
+void cd_fix_leave_trust_to_user(cd_finding *finding, const cd_facts *facts);
+
 /* Pieces of fixes, which leave the summary alone. */
 void cd_fix_select_compiler(cd_finding *finding, const cd_toolchain *picked, const char *path);
 /* Lets the linker and the loader find the libraries in the folder. */

@@ -51,7 +51,7 @@ bool cd_take_command(cd_app *app, cd_os os)
         const char *text = read_command_file(app, options->command_file);
         if (!text)
             return false;
-        build->command = cd_find_nvcc_command(app->arena, os, text);
+        build->command = cd_find_nvcc_command(app->arena, os, text, &build->command_folder);
         build->command_from_file = true;
         if (!build->command.count)
             return refuse(app, "%s holds no nvcc command", options->command_file);

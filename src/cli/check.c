@@ -43,6 +43,8 @@ static void ask_about(cd_arena *arena, cd_facts *facts, const cd_build *asked)
         build->tool = asked->tool;
         build->tool_named = true;
     }
+    if (asked->command.count)
+        build->command_folder = asked->command_folder;
     if (is_another_build) {
         facts->driver.launch = (cd_cuda_result){0};
         facts->trial = (cd_trial){.reason = asked->quick ? "--quick" : "the report's trial was of another build"};

@@ -164,6 +164,17 @@ static bool set_timeout(cd_app *app, const char *value)
     return true;
 }
 
+/* TORCH_CUDA_ARCH_LIST also takes the names of generations. */
+static const char *with_generations_spelled_out(cd_arena *arena, const char *list)
+{
+    static const char *const generations[][2] = {
+        {"Maxwell", "5.0;5.2+PTX"}, {"Pascal", "6.0;6.1+PTX"}, {"Volta", "7.0+PTX"},  {"Turing", "7.5+PTX"},
+        {"Ampere", "8.0;8.6+PTX"},  {"Ada", "8.9+PTX"},        {"Hopper", "9.0+PTX"}, {"Blackwell", "10.0;12.0+PTX"}};
+    for (size_t i = 0; i < CD_COUNT(generations); i++)
+        list = cd_replace(arena, list, generations[i][0], generations[i][1]);
+    return list;
+}
+
 static bool set_value(cd_app *app, option_id id, const char *value)
 {
     cd_options *options = &app->options;
@@ -183,6 +194,8 @@ static bool set_value(cd_app *app, option_id id, const char *value)
         return set_choice(app, id, value);
     if (id == TIMEOUT)
         return set_timeout(app, value);
+    if (id == ARCH)
+        value = with_generations_spelled_out(app->arena, value);
     cd_strings items = cd_words(app->arena, value, ",; \t\r\n");
     CD_EACH (const char, item, items)
         if (!add_item(app, id, item))

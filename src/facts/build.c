@@ -17,6 +17,7 @@ static const cd_field build_fields[] = {
     CD_FIELD(cd_build, cmake, TEXT),          CD_FIELD(cd_build, cmake_arguments, STRINGS),
     CD_FIELD(cd_build, command, STRINGS),     CD_FIELD(cd_build, command_from_file, FLAG),
     CD_FIELD(cd_build, quick, FLAG),          CD_FIELD(cd_build, timeout_seconds, NUMBER),
+    CD_FIELD(cd_build, command_folder, TEXT),
 };
 const cd_shape cd_build_shape = CD_SHAPE(cd_build, build_fields);
 

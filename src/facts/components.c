@@ -16,6 +16,7 @@
 #define CUFILE   {"libcufile", "libcufile-dev", "nvidia-cufile", NULL}
 #define CUPTI    {"cuda-cupti", "cuda-cupti-dev", "nvidia-cuda-cupti", "cupti"}
 #define NVML     {"cuda-nvml", "cuda-nvml-dev", "nvidia-nvml-dev", "nvml_dev"}
+#define NVGRAPH  {"cuda-nvgraph", "cudatoolkit", NULL, "nvgraph_dev"}
 #define NVTX     {"cuda-nvtx", "cuda-nvtx-dev", "nvidia-nvtx", "nvtx"}
 #define CCCL     {"cuda-cccl", "cuda-cccl", "nvidia-cuda-cccl", "thrust"}
 
@@ -28,6 +29,7 @@ static const cd_component components[] = {
     {"cublas_static",     "static cuBLAS",     CD_GROUP_CUBLAS,   "cublas_v2.h",    "cublas_static",    false, CUBLAS},
     {"cublasLt",          "cuBLASLt",          CD_GROUP_CUBLAS,   "cublasLt.h",     "cublasLt",         false, CUBLAS},
     {"cublasLt_static",   "static cuBLASLt",   CD_GROUP_CUBLAS,   "cublasLt.h",     "cublasLt_static",  false, CUBLAS},
+    {"nvblas",            "NVBLAS",            CD_GROUP_MATH,     "nvblas.h",       "nvblas",           false, CUBLAS},
     {"cufft",             "cuFFT",             CD_GROUP_MATH,     "cufft.h",        "cufft",            true,  CUFFT},
     {"cufft_static",      "static cuFFT",      CD_GROUP_MATH,     "cufft.h",        "cufft_static",     false, CUFFT},
     {"cufft_static_nocallback", "static cuFFT", CD_GROUP_MATH,    "cufft.h", "cufft_static_nocallback", false, CUFFT},
@@ -37,6 +39,10 @@ static const cd_component components[] = {
     {"curand_static",     "static cuRAND",     CD_GROUP_MATH,     "curand.h",       "curand_static",    false, CURAND},
     {"cusolver",          "cuSOLVER",          CD_GROUP_MATH,     "cusolverDn.h",   "cusolver",         true,  CUSOLVER},
     {"cusolver_static",   "static cuSOLVER",   CD_GROUP_MATH,     "cusolverDn.h",   "cusolver_static",  false, CUSOLVER},
+    {"cusolver_lapack_static", "cuSOLVER's LAPACK", CD_GROUP_MATH,     NULL,             "cusolver_lapack_static", false,
+     CUSOLVER},
+    {"cusolver_metis_static", "cuSOLVER's METIS",  CD_GROUP_MATH,     NULL,             "cusolver_metis_static", false,
+     CUSOLVER},
     {"cusparse",          "cuSPARSE",          CD_GROUP_MATH,     "cusparse.h",     "cusparse",         true,  CUSPARSE},
     {"cusparse_static",   "static cuSPARSE",   CD_GROUP_MATH,     "cusparse.h",     "cusparse_static",  false, CUSPARSE},
     {"nppc",              "NPP",               CD_GROUP_OTHER,    "npp.h",          "nppc",             false, NPP},
@@ -45,6 +51,8 @@ static const cd_component components[] = {
     {"nppial_static",     "static NPP",        CD_GROUP_OTHER,    "npp.h",          "nppial_static",    false, NPP},
     {"nppicc",            "NPP",               CD_GROUP_OTHER,    "npp.h",          "nppicc",           false, NPP},
     {"nppicc_static",     "static NPP",        CD_GROUP_OTHER,    "npp.h",          "nppicc_static",    false, NPP},
+    {"nppicom",           "NPP's JPEG part",   CD_GROUP_OTHER,    "npp.h",          "nppicom",          false, NPP},
+    {"nppicom_static",    "NPP's JPEG part",   CD_GROUP_OTHER,    "npp.h",          "nppicom_static",   false, NPP},
     {"nppidei",           "NPP",               CD_GROUP_OTHER,    "npp.h",          "nppidei",          false, NPP},
     {"nppidei_static",    "static NPP",        CD_GROUP_OTHER,    "npp.h",          "nppidei_static",   false, NPP},
     {"nppif",             "NPP",               CD_GROUP_OTHER,    "npp.h",          "nppif",            false, NPP},
@@ -80,9 +88,25 @@ static const cd_component components[] = {
     {"cupti",             "CUPTI",             CD_GROUP_OTHER,    "cupti.h",        "cupti",            false, CUPTI},
     {"cupti_static",      "static CUPTI",      CD_GROUP_OTHER,    "cupti.h",        "cupti_static",     false, CUPTI},
     {"nvperf_host",       "CUPTI's host API",  CD_GROUP_OTHER,    "nvperf_host.h",  "nvperf_host",      false, CUPTI},
+    {"nvperf_host_static", "CUPTI's host API",  CD_GROUP_OTHER,    "nvperf_host.h",  "nvperf_host_static", false,
+     CUPTI},
     {"nvperf_target",     "CUPTI's target API", CD_GROUP_OTHER,   "nvperf_target.h", "nvperf_target",   false, CUPTI},
+    {"pcsamplingutil",    "CUPTI's sampling",  CD_GROUP_OTHER,    NULL,             "pcsamplingutil",   false, CUPTI},
     {"nvml",              "NVML",              CD_GROUP_OTHER,    "nvml.h",         "nvidia-ml",        false, NVML},
+    {"nvml_static",       "NVML",              CD_GROUP_OTHER,    "nvml.h",         "nvidia-ml",        false, NVML},
     {"culibos",           "cuLIBOS",           CD_GROUP_OTHER,    NULL,             "culibos",          false, CUDART},
+    {"nvgraph",           "nvGRAPH",           CD_GROUP_OTHER,    "nvgraph.h",      "nvgraph",          false,
+     NVGRAPH},
+    {"nvgraph_static",    "static nvGRAPH",    CD_GROUP_OTHER,    "nvgraph.h",      "nvgraph_static",   false,
+     NVGRAPH},
+    {"cudla",             "cuDLA",             CD_GROUP_OTHER,    "cudla.h",        "cudla",            false,
+     {"libcudla", "libcudla-dev", NULL, NULL}},
+    {"cufilt",            "cu++filt",          CD_GROUP_OTHER,    "nv_decode.h",    "cufilt",           false,
+     {"cuda-cuxxfilt", "cuda-cuxxfilt", NULL, "cuxxfilt"}},
+    {"bin2c",             "bin2c",             CD_GROUP_OTHER,    NULL,             NULL,               false,
+     {"cuda-nvcc", "cuda-nvcc-tools", NULL, "nvcc"}},
+    {"sanitizer",         "the sanitizer API", CD_GROUP_OTHER,    NULL,             NULL,               false,
+     {"cuda-sanitizer", "cuda-sanitizer-api", NULL, "sanitizer"}},
     {"OpenCL",            "OpenCL",            CD_GROUP_OTHER,    NULL,             "OpenCL",           false,
      {"cuda-opencl", "cuda-opencl-dev", "nvidia-cuda-opencl", "opencl"}},
     {"nvtx3",             "NVTX",              CD_GROUP_NVTX,     "nvtx3/nvToolsExt.h", NULL,           true,  NVTX},

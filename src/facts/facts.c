@@ -11,5 +11,6 @@ static const cd_field facts_fields[] = {
     CD_RECORD(cd_facts, torch, cd_torch_facts_shape),     CD_RECORD(cd_facts, driver, cd_driver_facts_shape),
     CD_RECORDS(cd_facts, failures, cd_failure_shape),     CD_RECORD(cd_facts, dry_run, cd_dry_run_shape),
     CD_RECORD(cd_facts, trial, cd_trial_shape),           CD_RECORD(cd_facts, log, cd_log_facts_shape),
+    CD_FIELD(cd_facts, libraries_sought, STRINGS),
 };
 const cd_shape cd_facts_shape = CD_SHAPE(cd_facts, facts_fields);

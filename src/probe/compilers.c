@@ -188,6 +188,7 @@ static void list_compilers_in(cd_survey *survey, const char *folder, cd_strings 
             if ((*suffix != '\0') != (pass == 0) || survey->host->file_kind(survey->host, path) != CD_KIND_PROGRAM)
                 continue;
             cd_allow(survey, path);
+            cd_note_program(survey, CD_STRINGS(survey->arena, folder), name);
             const char *real = cd_or(cd_note_place(survey, path)->real_path, path);
             if (family == CD_FAMILY_UNKNOWN || !cd_contains(name, "++") || cd_strings_has(*seen, real))
                 continue;

@@ -1,6 +1,8 @@
 /* The variables that matter to a build, the folders of PATH, and nvcc's options files. */
 #include <cudadoctor/probe.h>
 
+#include <string.h>
+
 enum { OPTIONS_FILE_LIMIT = 1024 * 1024 };
 
 /* No other variable is recorded, since any other may hold a secret. */
@@ -94,7 +96,8 @@ void cd_probe_environment(cd_survey *survey)
 static void read_options_file(cd_survey *survey, const char *name)
 {
     cd_options_file *file = CD_ADD(survey->arena, &survey->facts->options_files);
-    const char *path = cd_path_absolute(survey->arena, survey->os, survey->facts->system.current_folder, name);
+    const char *path =
+        cd_path_absolute(survey->arena, survey->os, cd_command_folder(survey->arena, survey->facts), name);
     cd_bytes bytes = {0};
     file->name = name;
     if (!survey->host->read_file(survey->host, survey->arena, path, OPTIONS_FILE_LIMIT, &bytes))
@@ -105,6 +108,43 @@ static void read_options_file(cd_survey *survey, const char *name)
     file->has_byte_order_mark = survey->os == CD_LINUX &&
                                 !cd_is_ascii(cd_copy_part(survey->arena, bytes.data, bytes.size ? 1 : 0)) &&
                                 cd_is_ascii(cd_copy_part(survey->arena, text, 1));
+}
+
+static bool has_relative_folder(const char *flags, cd_strings absolute_folders)
+{
+    CD_EACH (const char, folder, absolute_folders)
+        if (!cd_contains(flags, folder))
+            return true;
+    return false;
+}
+
+/* Children run in another folder, and may not obey an options file. Where either matters, they get what a trial would
+   repeat of the flags, less the folders with blanks, which a variable cannot carry. */
+static void spell_out_flags(cd_survey *survey, const char *variable)
+{
+    cd_arena *arena = survey->arena;
+    const char *flags = cd_env_get(&survey->env, CD_LINUX, variable);
+    cd_nvcc_options options = {0};
+    cd_parse_nvcc_arguments(arena, survey->facts, cd_words(arena, flags, " \t\r\n"), &options);
+    const char *ccbin = options.ccbin;
+    if (cd_path_has_folder(CD_LINUX, ccbin))
+        ccbin = cd_path_absolute(arena, CD_LINUX, survey->facts->system.current_folder, ccbin);
+    if (!options.options_files.count && ccbin == options.ccbin &&
+        !has_relative_folder(flags, options.include_folders) &&
+        !has_relative_folder(flags, options.system_include_folders) &&
+        !has_relative_folder(flags, options.library_folders))
+        return;
+    cd_strings words = options.safe;
+    if (ccbin)
+        cd_strings_add_all(arena, &words, CD_STRINGS(arena, "-ccbin", ccbin));
+    cd_strings kept = {0};
+    CD_EACH (const char, word, words) {
+        if (strpbrk(word, " \t\r\n"))
+            kept.count--;
+        else
+            cd_strings_add(arena, &kept, word);
+    }
+    cd_env_set(arena, &survey->child_env, CD_LINUX, variable, cd_join(arena, kept, " "));
 }
 
 void cd_probe_options_files(cd_survey *survey)
@@ -120,5 +160,9 @@ void cd_probe_options_files(cd_survey *survey)
         found_more = names.count > 0 && facts->options_files.count < CD_MAX_OPTIONS_FILES;
         CD_EACH (const char, name, names)
             read_options_file(survey, name);
+    }
+    if (survey->os == CD_LINUX) {
+        spell_out_flags(survey, "NVCC_PREPEND_FLAGS");
+        spell_out_flags(survey, "NVCC_APPEND_FLAGS");
     }
 }

@@ -22,17 +22,20 @@ static const char *identity_of(const cd_survey *survey, const char *program)
 
 void cd_allow(cd_survey *survey, const char *program)
 {
-    if (cd_path_is_absolute(survey->os, program))
-        cd_paths_add_once(survey->arena, survey->os, &survey->allowed, identity_of(survey, program));
+    if (!cd_path_is_absolute(survey->os, program))
+        return;
+    cd_paths_add_once(survey->arena, survey->os, &survey->allowed, program);
+    cd_paths_add_once(survey->arena, survey->os, &survey->allowed, identity_of(survey, program));
 }
 
 bool cd_is_allowed(const cd_survey *survey, const char *program)
 {
     if (!cd_path_is_absolute(survey->os, program))
         return false;
-    const char *identity = identity_of(survey, program);
+    /* nvcc hands its own folder to a shell, so a link to an allowed folder must not hide a command in its name. */
+    const char *identity = cd_is_inert_path(survey->os, program) ? identity_of(survey, program) : NULL;
     CD_EACH (const char, allowed, survey->allowed)
-        if (cd_path_equals(survey->os, allowed, identity))
+        if (cd_path_equals(survey->os, allowed, program) || cd_path_equals(survey->os, allowed, identity))
             return true;
     return false;
 }

@@ -119,6 +119,23 @@ static void take_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *variab
         nvcc->toolkit = note_toolkit(survey, nvcc->here, !nvcc->untrusted);
 }
 
+/* An nvcc that answers but shows no profile is taken to belong to the headers beside its folder. */
+static void adopt_surrounding_toolkit(cd_survey *survey, cd_nvcc *nvcc)
+{
+    const char *folder = parent_of(survey, nvcc->path);
+    const char *root = parent_of(survey, real_path_of(survey, folder));
+    const char *include = below(survey, root, "include");
+    if (nvcc->toolkit || cd_toolkit_at(survey->facts, root) ||
+        !cd_is_file(survey, below(survey, include, "cuda_runtime.h")))
+        return;
+    nvcc->toolkit = root;
+    nvcc->include_folders = CD_STRINGS(survey->arena, include);
+    cd_toolkit *toolkit = CD_ADD(survey->arena, &survey->facts->toolkits);
+    *toolkit = (cd_toolkit){.root = root, .nvcc = nvcc->path};
+    describe_installation(survey, toolkit);
+    cd_ask_toolkit(survey, toolkit);
+}
+
 /* Without a host compiler there is no dry run, but a script usually names what it starts. */
 static void follow_script(cd_survey *survey, cd_nvcc *nvcc)
 {
@@ -143,6 +160,7 @@ static void read_wrapper_dry_run(cd_survey *survey, const cd_job *job, void *sub
     const char *here = cd_env_get(&variables, CD_LINUX, "_HERE_");
     if (!cd_path_is_absolute(survey->os, here)) {
         follow_script(survey, nvcc);
+        adopt_surrounding_toolkit(survey, nvcc);
     } else if (has_profile(survey, here)) {
         if (!nvcc->here)
             take_settings(survey, nvcc, &variables);
@@ -170,6 +188,8 @@ static void read_wrapper_version(cd_survey *survey, const cd_job *job, void *sub
         nvcc->complaint = cd_kept_output(survey, job->output, COMPLAINT_LIMIT);
     else if (survey->os == CD_LINUX)
         cd_ask_wrapper(survey, nvcc);
+    else
+        adopt_surrounding_toolkit(survey, nvcc);
 }
 
 /* A copy of nvcc elsewhere has none of its neighbours. */

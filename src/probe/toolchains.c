@@ -39,6 +39,9 @@ static void note_named_compiler(cd_survey *survey, const cd_toolchain *picked)
         }
     } else if (choice->named) {
         found = cd_note_program(survey, picked->compiler_folders, choice->named);
+        /* The folders of an nvcc that only a file names are that file's word too. */
+        if (picked->nvcc && picked->nvcc->untrusted)
+            found = cd_note_program(survey, survey->path, choice->named);
     }
     if (!choice->from_file)
         allow_all(survey, found);
@@ -51,9 +54,17 @@ static void read_part_version(cd_survey *survey, const cd_job *job, void *subjec
     part->version = cd_parse_nvcc_version(job->output);
 }
 
-static void note_part_version(cd_survey *survey, const char *path)
+/* Starts are slow on Windows, and its installer keeps each release in a folder of its own. */
+static bool shares_release(const cd_toolchain *picked, const char *path)
 {
-    if (!path)
+    return picked->os == CD_WINDOWS && picked->toolkit && picked->toolkit->layout == CD_LAYOUT_NVIDIA &&
+           cd_path_is_within(CD_WINDOWS, path, picked->toolkit->root);
+}
+
+static void note_part_version(cd_survey *survey, const cd_toolchain *picked, const char *name)
+{
+    const char *path = cd_find_part(picked, name);
+    if (!path || shares_release(picked, path))
         return;
     const char *real = cd_or(cd_note_place(survey, path)->real_path, path);
     if (cd_part_at(survey->facts, real))
@@ -68,9 +79,9 @@ static void ask_about_programs(cd_survey *survey, cd_tool tool)
     const cd_toolchain *picked = cd_resolve(survey->arena, survey->facts, tool);
     if (!picked->available && tool != survey->facts->build.tool)
         return;
-    note_part_version(survey, cd_find_part(picked, "ptxas"));
+    note_part_version(survey, picked, "ptxas");
     if (!picked->options.compile_only && tool == survey->facts->build.tool)
-        note_part_version(survey, cd_find_part(picked, "nvlink"));
+        note_part_version(survey, picked, "nvlink");
     if (survey->os == CD_LINUX) {
         note_named_compiler(survey, picked);
         cd_note_compiler(survey, cd_resolve(survey->arena, survey->facts, tool)->compiler_choice.path);
@@ -116,6 +127,8 @@ static bool needs_other_compilers(cd_survey *survey)
 
 static void note_folders(cd_survey *survey, const cd_toolchain *picked)
 {
+    CD_EACH (const char, library, picked->options.libraries)
+        cd_strings_add_once(survey->arena, &survey->facts->libraries_sought, library);
     CD_EACH (const char, folder, picked->include_folders)
         cd_note_headers(survey, folder);
     CD_EACH (const char, folder, picked->component_folders)

@@ -76,7 +76,8 @@ cd_strings cd_trial_command(const cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
     cd_strings command = CD_STRINGS(arena, picked->nvcc->path);
-    const char *ccbin = picked->arguments.ccbin;
+    /* Not the command's own where a variable overrides it: only the one that counts was checked. */
+    const char *ccbin = picked->arguments.ccbin ? picked->compiler_choice.named : NULL;
     if (cd_path_has_folder(picked->os, ccbin))
         ccbin = cd_path_absolute(arena, picked->os, picked->facts->system.current_folder, ccbin);
     if (ccbin)
@@ -131,6 +132,12 @@ const char *cd_obstacle_to(cd_survey *survey, const cd_toolchain *picked)
     return NULL;
 }
 
+/* A file's -I, -L and -D can put its own code into the trial's program. */
+static bool may_run_program(const cd_facts *facts)
+{
+    return !facts->build.command_from_file && !facts->options_files.count;
+}
+
 static void run_next_step(cd_survey *survey, cd_trial_plan *plan);
 
 static void read_step(cd_survey *survey, const cd_job *job, void *subject)
@@ -144,7 +151,7 @@ static void read_step(cd_survey *survey, const cd_job *job, void *subject)
         run_next_step(survey, plan);
     } else {
         trial->status = CD_PASSED;
-        if (survey->facts->build.require_gpu && plan->program)
+        if (survey->facts->build.require_gpu && plan->program && may_run_program(survey->facts))
             cd_probe_kernel_launch(survey, plan->program);
     }
 }

@@ -53,7 +53,8 @@ static const char *toolkit_text(const cd_toolchain *picked)
 {
     const cd_nvcc *nvcc = picked->nvcc;
     if (!nvcc)
-        return picked->facts->nvccs.known ? "none found" : "unknown";
+        return picked->facts->nvccs.known && !cd_is_undescribed(picked, &picked->nvcc_choice) ? "none found"
+                                                                                              : "unknown";
     cd_toolkit wrapped = {.version = nvcc->version, .root = nvcc->path};
     const cd_toolkit *toolkit = picked->toolkit ? picked->toolkit : &wrapped;
     const char *source = picked->nvcc_choice.source;

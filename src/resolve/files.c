@@ -28,6 +28,8 @@ cd_location cd_find_library(const cd_toolchain *picked, cd_strings folders, cons
 
 cd_answer cd_has_component(const cd_toolchain *picked, const cd_component *component)
 {
+    if (!component->header && !component->library)
+        return CD_UNKNOWN;
     cd_answer header = CD_YES;
     cd_answer library = CD_YES;
     if (component->header)

@@ -77,6 +77,12 @@ static const option known_options[] = {
     {"--x", "-x", LANGUAGE},
     {"--undefine-macro", "-U", UNDEFINE},
     {"--optimize", "-O", OTHER_WITH_VALUE},
+    {"--Ofast-compile", "-Ofc", OTHER_WITH_VALUE},
+    {"--drive-prefix", "-dp", OTHER_WITH_VALUE},
+    {"--input-drive-prefix", "-idp", OTHER_WITH_VALUE},
+    {"--dependency-drive-prefix", "-ddp", OTHER_WITH_VALUE},
+    {"--entries", "-e", OTHER_WITH_VALUE},
+    {"--fdevice-time-trace", "-fdevice-time-trace", OTHER_WITH_VALUE},
     {"--pre-include", "-include", OTHER_WITH_VALUE},
     {"--linker-options", "-Xlinker", LINKER_OPTION},
     {"--ptxas-options", "-Xptxas", OTHER_WITH_VALUE},
@@ -142,11 +148,16 @@ static const option *option_for(const char *word, const char **value)
     return joined;
 }
 
+bool cd_is_inert_path(cd_os os, const char *path)
+{
+    return !strpbrk(path, os == CD_WINDOWS ? "\"%!^&|<>\r\n" : "\"$`\\\r\n");
+}
+
 /* nvcc hands its arguments to a shell, where these would run as commands. It quotes folders, but nothing else. */
 static bool is_inert(const parser *p, const char *value, bool is_folder)
 {
     if (is_folder)
-        return !strpbrk(value, p->facts->system.os == CD_WINDOWS ? "\"%!^&|<>\r\n" : "\"$`\\\r\n");
+        return cd_is_inert_path(p->facts->system.os, value);
     for (const char *c = value; *c; c++)
         if (!cd_is_letter(*c) && !cd_is_digit(*c) && !strchr("_=.,+-:/[]", *c))
             return false;
@@ -172,7 +183,7 @@ static void add_values(parser *p, const option *o, const char *list, cd_strings 
     CD_EACH (const char, value, values) {
         const char *kept = value;
         if (are_folders)
-            kept = cd_path_absolute(p->arena, p->facts->system.os, p->facts->system.current_folder, value);
+            kept = cd_path_absolute(p->arena, p->facts->system.os, cd_command_folder(p->arena, p->facts), value);
         cd_strings_add(p->arena, into, kept);
         keep(p, o, kept, are_folders);
     }
@@ -361,12 +372,20 @@ static void parse(parser *p, cd_strings arguments)
             apply_flag(p, o);
         else if (o && (value || i + 1 < arguments.count))
             apply_value(p, o, value ? value : arguments.items[++i]);
+        else if (o)
+            p->options->unfinished = p->file ? NULL : word;
         else if (word[0] == '-' || is_value(word, unknown))
             add_unlisted(p, word);
         else
             cd_strings_add(p->arena, &p->options->inputs, word);
         unknown = !o && word[0] == '-' ? word : NULL;
     }
+}
+
+const char *cd_command_folder(cd_arena *arena, const cd_facts *facts)
+{
+    const char *current = facts->system.current_folder;
+    return cd_or(cd_path_absolute(arena, facts->system.os, current, facts->build.command_folder), current);
 }
 
 void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings arguments, cd_nvcc_options *options)

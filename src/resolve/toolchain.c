@@ -39,6 +39,13 @@ cd_choice cd_choose_from_path(const cd_toolchain *picked, const char *name)
     return (cd_choice){.source = "PATH", .path = cd_choose(picked, name, "PATH").path};
 }
 
+bool cd_is_undescribed(const cd_toolchain *picked, const cd_choice *choice)
+{
+    return cd_path_has_folder(picked->os, choice->named) &&
+           cd_kind_at(picked->facts, choice->path) == CD_KIND_UNKNOWN && !cd_nvcc_at(picked->facts, choice->path) &&
+           !cd_compiler_at(picked->facts, choice->path);
+}
+
 const cd_need *cd_need_of(const cd_toolchain *picked, const cd_component *component)
 {
     CD_EACH (const cd_need, need, picked->needs)
@@ -72,10 +79,19 @@ static void take_arguments(cd_toolchain *picked, cd_strings arguments, const cha
     }
 }
 
-/* nvcc splits these at blanks, and leaves quotes as they are. */
+/* nvcc splits these at blanks, and leaves quotes as they are. Before 11.5 it does not read them. */
 static void take_variable(cd_toolchain *picked, const char *name)
 {
-    take_arguments(picked, cd_words(picked->arena, cd_variable_of(picked, name), " \t\r\n"), name, name);
+    if (!picked->toolkit || !cd_version_below(picked->toolkit->version, 11, 5))
+        take_arguments(picked, cd_words(picked->arena, cd_variable_of(picked, name), " \t\r\n"), name, name);
+}
+
+static void take_added_arguments(cd_toolchain *picked, const cd_nvcc *nvcc)
+{
+    const char *source = nvcc->kind == CD_NVCC_DIRECT ? "nvcc.profile" : "the nvcc wrapper";
+    take_arguments(picked, nvcc->added_arguments, source, NULL);
+    if (picked->options.ccbin && nvcc->untrusted)
+        picked->compiler_choice.from_file = true;
 }
 
 static void resolve_options(cd_toolchain *picked, cd_choice ccbin, cd_strings arguments)
@@ -89,8 +105,7 @@ static void resolve_options(cd_toolchain *picked, cd_choice ccbin, cd_strings ar
             (cd_choice){.named = fallback->value, .source = "NVCC_CCBIN", .variable = "NVCC_CCBIN"};
     take_variable(picked, "NVCC_PREPEND_FLAGS");
     if (picked->nvcc)
-        take_arguments(picked, picked->nvcc->added_arguments,
-                       picked->nvcc->kind == CD_NVCC_DIRECT ? "nvcc.profile" : "the nvcc wrapper", NULL);
+        take_added_arguments(picked, picked->nvcc);
     take_arguments(picked, arguments, "the command line", NULL);
     cd_parse_nvcc_arguments(picked->arena, picked->facts, arguments, &picked->arguments);
     if (picked->arguments.ccbin && picked->tool == CD_TOOL_NVCC && picked->facts->build.command_from_file)
@@ -143,6 +158,14 @@ static const cd_nvcc *settings_of(const cd_toolchain *picked)
     return picked->nvcc;
 }
 
+/* Such a compiler may have folders of its own that hold what seems to be missing. */
+static bool has_unasked_compiler(const cd_toolchain *picked)
+{
+    if (picked->compiler)
+        return picked->compiler->compiles_cxx == CD_UNKNOWN;
+    return cd_is_undescribed(picked, &picked->compiler_choice);
+}
+
 static void resolve_folders(cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
@@ -167,9 +190,10 @@ static void resolve_folders(cd_toolchain *picked)
         cd_strings_add_all(arena, &picked->library_folders, folders_in(picked, "LIBRARY_PATH"));
         resolve_gcc(picked);
     }
+    bool knows_compiler = picked->os == CD_WINDOWS || !has_unasked_compiler(picked);
     picked->program_folders.known = settings && settings->program_folders.known;
-    picked->include_folders.known = settings && settings->include_folders.known;
-    picked->library_folders.known = settings && settings->library_folders.known;
+    picked->include_folders.known = settings && settings->include_folders.known && knows_compiler;
+    picked->library_folders.known = settings && settings->library_folders.known && knows_compiler;
     picked->component_folders = cd_strings_copy(arena, picked->library_folders);
 }
 

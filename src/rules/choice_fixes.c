@@ -170,3 +170,30 @@ void cd_fix_use_toolkit(cd_finding *finding, const cd_toolchain *picked, const c
     set_toolkit_variables(finding, picked, toolkit, nvcc);
     make_ready(finding, cd_with_toolkit(picked, toolkit));
 }
+
+static const char *untrusted_program_in(cd_arena *arena, const cd_facts *facts, const char *value)
+{
+    cd_os os = facts->system.os;
+    CD_EACH (const cd_nvcc, nvcc, facts->nvccs)
+        if (nvcc->untrusted && (cd_path_equals(os, value, nvcc->path) ||
+                                cd_path_equals(os, value, cd_path_parent(arena, os, nvcc->path)) ||
+                                (cd_path_equals(os, value, nvcc->toolkit) && cd_path_is_within(os, nvcc->path, value))))
+            return nvcc->path;
+    CD_EACH (const cd_compiler, compiler, facts->compilers)
+        if (compiler->untrusted && cd_contains(value, compiler->path))
+            return compiler->path;
+    return NULL;
+}
+
+void cd_fix_leave_trust_to_user(cd_finding *finding, const cd_facts *facts)
+{
+    CD_EACH (const cd_change, change, finding->fix.changes) {
+        const char *program =
+            change->kind == CD_REMOVE ? NULL : untrusted_program_in(finding->arena, facts, change->value);
+        if (program && cd_fix_is_automatic(&finding->fix)) {
+            cd_add_evidence(finding, "only a file names %s: apply the fix yourself if you trust it", program);
+            cd_fix_step(finding, CD_STRINGS(finding->arena, program, "--version"));
+            finding->fix.steps_are_optional = false;
+        }
+    }
+}

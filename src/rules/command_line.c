@@ -34,8 +34,11 @@ static bool is_stray(const cd_toolchain *picked, const char *input)
 static const char *first_stray(const cd_toolchain *picked)
 {
     const cd_nvcc_options *options = &picked->options;
+    cd_strings take_a_folder =
+        CD_STRINGS(picked->arena, "-I", "-L", "-B", "-isystem", "-idirafter", "-iquote", "-rpath", "--sysroot");
     CD_EACH (const char, option, options->host_options)
-        if (picked->os == CD_LINUX && is_cl_option(option))
+        if (picked->os == CD_LINUX && is_cl_option(option) &&
+            !(option_index && cd_strings_has(take_a_folder, options->host_options.items[option_index - 1])))
             return option;
     CD_EACH (const char, option, options->left_out)
         if (cd_contains(option, "forward-unknown") || cd_contains(option, "forward-slash-prefix"))
@@ -109,6 +112,22 @@ static void bad_options_file(cd_findings *out, const char *name, const char *fau
     cd_fix_summary(f, "%s", advice);
 }
 
+static void bad_options_files(const cd_toolchain *picked, cd_findings *out)
+{
+    CD_EACH (const cd_options_file, file, picked->facts->options_files) {
+        if (!cd_strings_has(picked->options.options_files, file->name))
+            continue;
+        if (file->has_byte_order_mark)
+            bad_options_file(out, file->name, "starts with a byte-order mark, which nvcc takes for a file name",
+                             "Save it as plain UTF-8; in PowerShell, use Set-Content -Encoding ascii and not >");
+        else if (!file->arguments.known)
+            bad_options_file(out, file->name, "cannot be read",
+                             "Run this from the folder in which the build runs, or correct the name");
+    }
+    if (picked->options.looping_file)
+        bad_options_file(out, picked->options.looping_file, "includes itself", "Take that line out");
+}
+
 void cd_judge_command_line(const cd_toolchain *picked, cd_findings *out)
 {
     unreadable_include_folders(picked, out, "CPATH");
@@ -123,13 +142,11 @@ void cd_judge_command_line(const cd_toolchain *picked, cd_findings *out)
     missing_folders(picked, out, "-isystem", picked->options.system_include_folders);
     missing_folders(picked, out, "-L", picked->options.library_folders);
     stray_argument(picked, out);
-    CD_EACH (const cd_options_file, file, picked->facts->options_files)
-        if (file->has_byte_order_mark)
-            bad_options_file(out, file->name, "starts with a byte-order mark, which nvcc takes for a file name",
-                             "Save it as plain UTF-8; in PowerShell, use Set-Content -Encoding ascii and not >");
-        else if (!file->arguments.known)
-            bad_options_file(out, file->name, "cannot be read",
-                             "Run this from the folder in which the build runs, or correct the name");
-    if (picked->options.looping_file)
-        bad_options_file(out, picked->options.looping_file, "includes itself", "Take that line out");
+    if (picked->arguments.unfinished) {
+        cd_finding *f =
+            cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "%s has no value", picked->arguments.unfinished);
+        cd_add_evidence(f, "the command line ends with it");
+        cd_fix_summary(f, "Add the value; a variable that should have held it may be empty");
+    }
+    bad_options_files(picked, out);
 }

@@ -84,6 +84,7 @@ static void math_libs_hidden(const cd_toolchain *picked, cd_findings *out)
     cd_finding *f = cd_add_finding(out, CD_NVHPC_LAYOUT, needed ? CD_ERROR : CD_WARNING,
                                    "%s lies in the HPC SDK's math_libs, where %s does not look", shown->title,
                                    cd_tool_title(picked->tool));
+    f->component = cd_need_of(picked, shown) ? shown->name : NULL;
     f->disproved_by = picked->options.compile_only ? CD_COMPILING : CD_LINKING;
     cd_add_evidence(f, "the toolkit is %s", picked->toolkit->root);
     cd_add_evidence(f, "the math libraries are in %s", picked->toolkit->math_libs);

@@ -76,7 +76,8 @@ static const char *nvidia_package(const cd_toolchain *picked, cd_packages packag
         return cd_format(arena, "%s%s", packages.nvidia, dev);
     if (is_separate(packages))
         return cd_format(arena, "%s%s-cuda-%d", packages.nvidia, dev, version.major);
-    cd_strings whole = CD_STRINGS(arena, "cuda-nvcc", "cuda-nvvm", "libnvvm", "cuda-crt", "cuda-nvtx", "cuda-cccl");
+    cd_strings whole =
+        CD_STRINGS(arena, "cuda-nvcc", "cuda-nvvm", "libnvvm", "cuda-crt", "cuda-nvtx", "cuda-cccl", "cuda-cuxxfilt");
     return cd_format(arena, "%s%s-%d-%d", packages.nvidia, cd_strings_has(whole, packages.nvidia) ? "" : dev,
                      version.major, version.minor);
 }

@@ -125,7 +125,7 @@ static void judge_other_builds(cd_diagnosis *diagnosis)
         /* Where a project is judged, that nvcc alone would fail is no fault of the machine. */
         if (error && facts->build.tool == CD_TOOL_NVCC && is_plain(&facts->build))
             warn_of_failure(diagnosis, other, error);
-        if (is_plain(&facts->build))
+        if (is_plain(&facts->build) && !facts->build.nvcc && !facts->build.ccbin)
             warn_of_disagreement(diagnosis, other);
     }
 }
@@ -144,5 +144,7 @@ cd_diagnosis *cd_judge(cd_arena *arena, const cd_facts *facts)
     judge_other_builds(diagnosis);
     put_root_cause_first(&diagnosis->findings);
     cd_judge_log(diagnosis->picked, &diagnosis->findings);
+    CD_EACH (cd_finding, finding, diagnosis->findings.all)
+        cd_fix_leave_trust_to_user(finding, facts);
     return diagnosis;
 }

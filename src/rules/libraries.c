@@ -166,7 +166,8 @@ static void linked_library_missing(const cd_toolchain *picked, cd_findings *out,
 {
     const cd_component *component = cd_component_of_library(library);
     /* Of other libraries, only the linker itself knows every folder. */
-    bool is_sure = component || (picked->os == CD_LINUX && picked->compiler && picked->compiler->family == CD_GCC);
+    bool is_sure = component || (picked->os == CD_LINUX && picked->compiler && picked->compiler->family == CD_GCC &&
+                                 cd_strings_has(picked->facts->libraries_sought, library));
     if (!is_sure || cd_find_library(picked, picked->library_folders, library).found != CD_NO ||
         (component && (cd_is_in_math_libs(picked, component) || cd_need_of(picked, component))))
         return;

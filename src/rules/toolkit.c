@@ -70,6 +70,12 @@ static bool toolkit_out_of_reach(const cd_toolchain *picked, cd_findings *out)
     return false;
 }
 
+static bool has_empty_profile(const cd_nvcc *nvcc)
+{
+    return nvcc && nvcc->program_folders.known && !nvcc->top && !nvcc->program_folders.count &&
+           !nvcc->include_folders.count && !nvcc->library_folders.count;
+}
+
 static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
 {
     cd_arena *arena = picked->arena;
@@ -89,6 +95,13 @@ static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
     cd_finding *f =
         cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, severity, "%s in %s lacks %s",
                        cd_toolkit_title(arena, picked->toolkit), picked->toolkit->root, cd_join(arena, missing, ", "));
+    if (has_empty_profile(picked->settings)) {
+        f->message = cd_format(arena, "the nvcc.profile of %s is empty or damaged", picked->toolkit->root);
+        cd_add_evidence(f, "it names none of the toolkit's folders, so nvcc will not find %s",
+                        cd_join(arena, missing, ", "));
+        replace_or_repair(f, picked, "nvcc.profile");
+        return;
+    }
     CD_EACH (const char, part, missing) {
         if (cd_equals(part, "nv/target"))
             cd_add_evidence(f, "cuda_fp16.h includes <nv/target>, which is in none of the include folders");
@@ -125,6 +138,9 @@ static void part_of_another_release(const cd_toolchain *picked, cd_findings *out
     /* CMake's own rule says why it mixes them. */
     bool fails = cd_version_compare(part->version, version) < 0 ||
                  (picked->tool != CD_TOOL_CMAKE && has_dropped_an_arch(picked, part->version));
+    /* A script's word on its version does not say which release writes the code. */
+    const cd_nvcc *own = cd_nvcc_at(picked->facts, picked->toolkit->nvcc);
+    fails = fails && !(own && own->kind == CD_NVCC_WRAPPER);
     cd_finding *f = cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, fails ? CD_ERROR : CD_WARNING,
                                    "nvcc is from CUDA %s, but the %s that it runs is from %s",
                                    cd_release_text(arena, version), name, cd_release_text(arena, part->version));

@@ -45,12 +45,26 @@ static void not_started(const cd_toolchain *picked, cd_findings *out, const cd_c
                    cd_quote(picked->arena, picked->facts->system.shell, choice->path));
 }
 
+static void undescribed(const cd_toolchain *picked, cd_findings *out, const cd_choice *choice)
+{
+    if (!cd_is_undescribed(picked, choice) || choice->variable || picked->tool != picked->facts->build.tool)
+        return;
+    cd_finding *f = cd_add_finding(out, CD_PROBE_FAILED, CD_WARNING,
+                                   "the report does not describe %s, so whether it works is unknown", choice->path);
+    cd_add_evidence(f, "%s names it", choice->source);
+    cd_fix_summary(f, "Run check with these options on that machine");
+}
+
 void cd_judge_failed_probes(const cd_toolchain *picked, cd_findings *out)
 {
     CD_EACH (const cd_failure, failure, picked->facts->failures)
         if (!cd_is_driver_failure(picked->facts, failure))
             probe_failed(picked, out, failure);
 
+    if (!picked->nvcc)
+        undescribed(picked, out, &picked->nvcc_choice);
+    if (!picked->compiler && picked->os == CD_LINUX)
+        undescribed(picked, out, &picked->compiler_choice);
     if (picked->nvcc && picked->nvcc->untrusted && picked->nvcc->kind != CD_NVCC_FOREIGN)
         not_started(picked, out, &picked->nvcc_choice, "--nvcc");
     if (picked->compiler && picked->compiler->untrusted)

@@ -239,6 +239,35 @@ def test_nvcc_named_by_a_command_file(planted):
     assert planted.check("--command-file", "command.txt")["trial"]["status"] == "skipped"
 
 
+@pytest.mark.parametrize("profile, options", [
+    ("compiler-bindir = {0}/g++", ()),
+    ("PATH += {0}/bin:", ("--ccbin", "g++")),
+], ids=["its_compiler", "its_folders"])
+def test_programs_named_by_the_profile_of_such_an_nvcc(planted, profile, options):
+    planted.write("cuda/bin/nvcc.profile", profile.format(planted.work))
+    planted.write("command.txt", f"{planted.work}/cuda/bin/nvcc -c k.cu\n")
+    validate(planted.check("--command-file", "command.txt", *options))
+
+
+def test_link_to_the_real_toolkit_with_a_command_in_its_name(planted):
+    link = planted.link("$(${TRAP})", "/usr/local/cuda-12.4/bin")
+    planted.write("command.txt", f"'{planted.work / link}/nvcc' -c k.cu\n")
+    report = planted.check("--command-file", "command.txt", env={"TRAP": planted.work / "cc"})
+    assert report["trial"]["status"] == "skipped"
+
+
+def test_programs_named_by_an_options_file_in_a_variable(planted):
+    planted.write("flags.rsp", f"-Xcompiler -B{planted.work}/ -DA=1")
+    report = planted.check(env={"NVCC_APPEND_FLAGS": "-optf flags.rsp"})
+    assert (errors(report), report["trial"]["status"]) == ([], "passed")
+
+
+def test_env_does_not_follow_a_fix_to_the_nvcc_of_a_project(planted):
+    planted.write("cuda/bin/nvcc.profile", "TOP = $(_HERE_)/..\n")
+    planted.write("CMakeLists.txt", f"set(CMAKE_CUDA_COMPILER {planted.work}/cuda/bin/nvcc)\nproject(p CUDA)\n")
+    assert str(planted.work) not in planted.doctor("env", "--quick", env={"CUDA_HOME": "/gone"}).stdout
+
+
 def test_programs_named_by_a_log(planted):
     planted.write("build.log", f"{planted.work}/nvcc -ccbin {planted.work}/g++ k.cu\n"
                                "nvcc fatal   : Failed to preprocess host compiler properties.\n")

@@ -85,24 +85,54 @@ static void follows_options_files_once(void **state)
     assert_false(parse_on(arena, facts, "-optf=a.rsp -ccbin g++").ccbin_from_file);
 }
 
+static cd_strings command_in(cd_arena *arena, cd_os os, const char *log)
+{
+    const char *folder = NULL;
+    return cd_find_nvcc_command(arena, os, log, &folder);
+}
+
+static void passes_over_lines_that_compile_nothing_or_did_not_fail(void **state)
+{
+    cd_arena *arena = *state;
+    assert_list(arena,
+                command_in(arena, CD_LINUX,
+                           "+ nvcc --version\nCUDACXX=/c/nvcc cmake -B b\n"
+                           "cmake -DCMAKE_CUDA_COMPILER=/c/nvcc -G Ninja\nnvcc -c a.cu\n"),
+                "nvcc|-c|a.cu");
+    assert_list(arena, command_in(arena, CD_LINUX, "[1/2] nvcc -c a.cu\nFAILED: b.o\nnvcc -c b.cu\n"), "nvcc|-c|b.cu");
+}
+
+static void relative_paths_start_where_the_command_ran(void **state)
+{
+    cd_arena *arena = *state;
+    cd_facts *facts = CD_NEW(arena, cd_facts);
+    (void)cd_find_nvcc_command(arena, CD_LINUX, "cd /x && make\ncd src && nvcc -c a.cu", &facts->build.command_folder);
+    assert_list(arena, parse_on(arena, facts, "-Ia").include_folders, "/work/src/a");
+}
+
+static void an_option_without_its_value_is_never_handed_on(void **state)
+{
+    cd_nvcc_options options = parse(*state, "-Ofc max k.cu -ccbin");
+    assert_string_equal(options.unfinished, "-ccbin");
+    assert_list(*state, options.inputs, "k.cu");
+    assert_int_equal(options.unlisted.count, 0);
+}
+
 static void finds_the_command_in_a_log(void **state)
 {
     cd_arena *arena = *state;
     assert_list(arena,
-                cd_find_nvcc_command(arena, CD_LINUX,
-                                     "nvcc fatal   : -x\r\n[1/2] cd /b && /c/nvcc -c \\\r\n 'a b.cu' && rm x\n"),
+                command_in(arena, CD_LINUX, "nvcc fatal   : -x\r\n[1/2] cd /b && /c/nvcc -c \\\r\n 'a b.cu' && rm x\n"),
                 "/c/nvcc|-c|a b.cu");
-    assert_list(
-        arena,
-        cd_find_nvcc_command(arena, CD_WINDOWS,
-                             "1>C:\\My Code>\"C:\\Program Files\\nvcc.exe\" -ccbin \"C:\\V S\\x64\" -DA=\\\"b\\\""),
-        "C:\\Program Files\\nvcc.exe|-ccbin|C:\\V S\\x64|-DA=\"b\"");
-    assert_list(
-        arena,
-        cd_find_nvcc_command(arena, CD_WINDOWS,
-                             "error MSB3721: The command \"\"C:\\a b\\nvcc.exe\" -c \"k.cu\"\" exited with code 1."),
-        "C:\\a b\\nvcc.exe|-c|k.cu");
-    assert_int_equal(cd_find_nvcc_command(arena, CD_LINUX, "-- Check for CUDA: /usr/bin/nvcc - skipped").count, 0);
+    assert_list(arena,
+                command_in(arena, CD_WINDOWS,
+                           "1>C:\\My Code>\"C:\\Program Files\\nvcc.exe\" -ccbin \"C:\\V S\\x64\" -DA=\\\"b\\\""),
+                "C:\\Program Files\\nvcc.exe|-ccbin|C:\\V S\\x64|-DA=\"b\"");
+    assert_list(arena,
+                command_in(arena, CD_WINDOWS,
+                           "error MSB3721: The command \"\"C:\\a b\\nvcc.exe\" -c \"k.cu\"\" exited with code 1."),
+                "C:\\a b\\nvcc.exe|-c|k.cu");
+    assert_int_equal(command_in(arena, CD_LINUX, "-- Check for CUDA: /usr/bin/nvcc - skipped").count, 0);
 }
 
 int main(void)
@@ -115,6 +145,9 @@ int main(void)
         ARENA_TEST(nothing_that_a_shell_would_run_reaches_the_trial),
         ARENA_TEST(follows_options_files_once),
         ARENA_TEST(finds_the_command_in_a_log),
+        ARENA_TEST(passes_over_lines_that_compile_nothing_or_did_not_fail),
+        ARENA_TEST(relative_paths_start_where_the_command_ran),
+        ARENA_TEST(an_option_without_its_value_is_never_handed_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,7 @@ typedef struct cd_build {
     const char *python_folder;  /* of the pip or Python that `run` is about to start; in no report */
     cd_strings command;         /* an exact nvcc command line, the program first */
     bool command_from_file;
+    const char *command_folder; /* where a "cd" before that command leads */
     bool quick;
     int timeout_seconds; /* 0 for the defaults */
 } cd_build;

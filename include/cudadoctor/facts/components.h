@@ -25,7 +25,7 @@ typedef struct cd_component {
     const char *title;
     cd_component_group group;
     const char *header;  /* NULL if it has none */
-    const char *library; /* as given to -l; NULL if it has only headers */
+    const char *library; /* as given to -l; NULL if it has only headers. With neither, nothing is checked */
     bool listed;         /* shown in the report even when nothing requires it */
     cd_packages packages;
 } cd_component;

@@ -48,6 +48,7 @@ typedef struct cd_nvcc_options {
     cd_strings inputs;
     cd_strings options_files;
     const char *looping_file; /* one that includes itself */
+    const char *unfinished;   /* a last option that lacks its value */
     cd_strings safe;          /* the arguments that a trial may repeat, without -ccbin */
     cd_strings left_out;      /* all other options */
     cd_strings unlisted;      /* those of them that only nvcc itself can vouch for */
@@ -56,6 +57,11 @@ typedef struct cd_nvcc_options {
 /* Adds the arguments, which do not include the program, to `options`. Options files come from the facts. */
 void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings arguments, cd_nvcc_options *options);
 
+/* Whether nvcc's shell takes the path for plain text, between the quotes that nvcc puts around it. */
+bool cd_is_inert_path(cd_os os, const char *path);
+/* The folder from which the relative paths in nvcc's arguments start. */
+const char *cd_command_folder(cd_arena *arena, const cd_facts *facts);
+
 /* False for a command that only links, or compiles plain C++. */
 bool cd_compiles_cuda(const cd_nvcc_options *options);
 
@@ -63,7 +69,8 @@ bool cd_compiles_cuda(const cd_nvcc_options *options);
 cd_strings cd_split_command(cd_arena *arena, cd_os os, const char *line);
 /* Splits the text of an options file or of a profile's variable, as nvcc does. */
 cd_strings cd_split_nvcc_flags(cd_arena *arena, cd_os os, const char *flags);
-/* The first nvcc command in text from a build log, from the program on. Empty if there is none. */
-cd_strings cd_find_nvcc_command(cd_arena *arena, cd_os os, const char *text);
+/* The nvcc command in text from a build log, from the program on: the one that Ninja says failed, or else the first.
+   Empty if there is none. `*folder` gets what a "cd" before it on its line names, or NULL. */
+cd_strings cd_find_nvcc_command(cd_arena *arena, cd_os os, const char *text, const char **folder);
 
 #endif
