@@ -160,8 +160,10 @@ cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis)
     if (picked->toolkit)
         add_row(arena, &rows,
                 (cd_row){status_of(diagnosis, LIBRARIES, CD_ROW_OK), "Libraries", libraries_text(picked)});
-    cd_row_status driver = cd_finding_of(&diagnosis->findings, CD_DRIVER_MISSING) ? CD_ROW_IDLE : CD_ROW_OK;
-    add_row(arena, &rows, (cd_row){status_of(diagnosis, DRIVER, driver), "Driver", cd_driver_row(arena, picked)});
+    const char *driver_text = cd_driver_row(arena, picked);
+    bool has_driver = !cd_finding_of(&diagnosis->findings, CD_DRIVER_MISSING) && !cd_equals(driver_text, "unknown");
+    cd_row_status driver = has_driver ? CD_ROW_OK : CD_ROW_IDLE;
+    add_row(arena, &rows, (cd_row){status_of(diagnosis, DRIVER, driver), "Driver", driver_text});
     add_row(arena, &rows, trial_row(picked));
     return rows;
 }

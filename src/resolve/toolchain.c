@@ -195,6 +195,7 @@ static void resolve_folders(cd_toolchain *picked)
     picked->include_folders.known = settings && settings->include_folders.known && knows_compiler;
     picked->library_folders.known = settings && settings->library_folders.known && knows_compiler;
     picked->component_folders = cd_strings_copy(arena, picked->library_folders);
+    picked->component_folders.known = picked->library_folders.known;
 }
 
 void cd_resolve_nvcc_run(cd_toolchain *picked, cd_choice nvcc, cd_choice ccbin, cd_strings arguments)

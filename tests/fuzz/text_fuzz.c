@@ -12,8 +12,7 @@ static void parse_as(cd_arena *arena, cd_os os, const char *text)
     cd_facts facts = {.system = {.os = os, .current_folder = os == CD_WINDOWS ? "C:\\work" : "/work"}};
     cd_parse_nvcc_arguments(arena, &facts, cd_find_nvcc_command(arena, os, text, &facts.build.command_folder),
                             CD_NEW(arena, cd_nvcc_options));
-    cd_parse_nvcc_arguments(arena, &facts, cd_split_nvcc_flags(arena, os, text, &facts.build.command_folder),
-                            CD_NEW(arena, cd_nvcc_options));
+    cd_parse_nvcc_arguments(arena, &facts, cd_split_nvcc_flags(arena, os, text), CD_NEW(arena, cd_nvcc_options));
 
     cd_env env = {0};
     cd_env_set(arena, &env, os, "PATH", text);

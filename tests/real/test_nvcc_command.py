@@ -26,6 +26,7 @@ for version, spelled, flags, works in (
     ("12.4", "120-real", ["-gencode=arch=compute_120,code=sm_120"], False),
     ("12.4", "8.6;12.0+PTX", ["-gencode=arch=compute_120,code=compute_120"], False),
     ("12.4", "86,100", ["-arch=sm_100"], False),
+    ("13.2", "Pascal;Ampere", ["-arch=sm_60"], False),
     ("12.4", "sm_86a", ["-arch=sm_86a"], False),
     ("12.8", "sm_100f", ["-arch=sm_100f"], False),
     ("13.2", "101", ["-arch=sm_101"], False),
@@ -124,6 +125,12 @@ for name, flags in {
 }.items():
     case.add(f"cublas_by_flags_{name}", lambda m: (cublas_elsewhere(m), m.link("blas", "/opt/blas")),
              build=(*LINK, *flags), options=("--require", "cublas"), exact=True, thorough=True)
+
+
+@case(**CUBLAS, thorough=True)
+def cublas_by_relative_append_flags(m):
+    pointed_at(NVCC_APPEND_FLAGS="-Iblas/include -L blas/lib")(m)
+    m.link("blas", "/opt/blas")
 
 
 @case(**CUBLAS, error="cublas-missing", says="cannot find -lcublas", thorough=True)

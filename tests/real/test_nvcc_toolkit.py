@@ -1,6 +1,7 @@
 """Which nvcc a shell runs, and whether its toolkit is whole."""
 
-from harness import Cases, finding, layouts, toolchain
+import pytest
+from harness import Cases, errors, finding, layouts, toolchain
 from harness.layouts import TARGET, installer
 
 case = Cases()
@@ -403,5 +404,35 @@ for name, folder in {"comma": "a,b", "dollar": "a$b", "quote": 'a"b'}.items():
     case.add(f"tmpdir_with_{name}",
              lambda m, folder=folder: (installer(m), m.env.update(TMPDIR=m.mount_empty(f"/opt/{folder}"))),
              error="temp-dir-unusable", explain=() if name == "comma" else None, curable=True, thorough=True)
+
+
+@case(error="toolkit-incomplete", explain=("nvcc-symlinked",), thorough=True)
+def profile_is_empty(m):
+    m.write(installer(m) / "bin/nvcc.profile", "")
+
+
+# A release that does not exist yet
+
+FUTURE_NVCC = """case "$*" in
+--version) echo "Cuda compilation tools, release 14.1, V14.1.50" ;;
+--list-gpu-arch) printf 'compute_90\\ncompute_140\\n' ;;
+--help) ;;
+*) %s ;;
+esac"""
+
+
+@pytest.mark.parametrize("has_profile", [True, False], ids=["around_a_real_nvcc", "with_only_headers"])
+def test_future_release_is_judged_by_its_own_word(machine, has_profile):
+    root = installer(machine, root="/usr/local/cuda-14.1")
+    machine.copy(root / "bin/nvcc", root / "bin/nvcc.real")
+    forward = f'exec {root}/bin/nvcc.real $(echo "$@" | sed s/_140/_90/g)'
+    machine.script(root / "bin/nvcc", FUTURE_NVCC % (forward if has_profile else "exit 0"))
+    if not has_profile:
+        machine.remove(root / "bin/nvcc.profile")
+    machine.replace_text(root / "include/cuda_runtime_api.h", "12040", "14010")
+    assert errors(machine.check("--quick", "--arch", "140")) == []
+    machine.replace_text(root / "include/crt/host_config.h", "__GNUC__ > 13", "__GNUC__ > 11")
+    assert errors(machine.check("--quick", "--arch", "86")) == ["arch-unsupported", "host-compiler-unsupported"]
+
 
 test_toolkit = case.test()
