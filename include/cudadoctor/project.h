@@ -11,6 +11,7 @@ typedef struct cd_cmake_call {
     bool fresh;                 /* --fresh: the cache is thrown away */
     cd_cmake_settings settings; /* from the preset, then -D, -G, -T and -A */
     cd_strings scripts;         /* -C */
+    cd_strings forgotten;       /* what -U takes out of the cache */
 } cd_cmake_call;
 
 typedef struct cd_project_reading {
@@ -31,5 +32,7 @@ cd_cmake_call cd_read_cmake_call(const cd_project_reading *reading, cd_strings a
 cd_cmake_settings cd_read_cache(const cd_project_reading *reading, const char *folder, cd_cmake_cache *cache);
 /* Follows the project's files as far as that takes no running of anything. Works without a source folder too. */
 cd_cmake_project cd_read_project(cd_project_reading *reading);
+/* Whether the project goes on when the CUDA language is not to be had, nor any of the `missing_packages`. */
+bool cd_builds_without_nvcc(cd_project_reading *reading, cd_strings missing_packages);
 
 #endif

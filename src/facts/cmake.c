@@ -10,9 +10,10 @@ static const cd_field setting_fields[] = {
 static const cd_shape setting_shape = CD_SHAPE(cd_cmake_setting, setting_fields);
 
 static const cd_field demand_fields[] = {
-    CD_FIELD(cd_cmake_demand, name, TEXT),      CD_FIELD(cd_cmake_demand, source, TEXT),
-    CD_FIELD(cd_cmake_demand, uncertain, FLAG), CD_FIELD(cd_cmake_demand, optional, FLAG),
-    CD_FIELD(cd_cmake_demand, early, FLAG),     CD_FIELD(cd_cmake_demand, version, VERSION),
+    CD_FIELD(cd_cmake_demand, name, TEXT),       CD_FIELD(cd_cmake_demand, source, TEXT),
+    CD_FIELD(cd_cmake_demand, uncertain, FLAG),  CD_FIELD(cd_cmake_demand, optional, FLAG),
+    CD_FIELD(cd_cmake_demand, early, FLAG),      CD_FIELD(cd_cmake_demand, exact, FLAG),
+    CD_FIELD(cd_cmake_demand, version, VERSION),
 };
 static const cd_shape demand_shape = CD_SHAPE(cd_cmake_demand, demand_fields);
 
@@ -22,6 +23,8 @@ static const cd_field project_fields[] = {
     CD_FIELD(cd_cmake_project, awaits_versions, FLAG),
     CD_RECORD(cd_cmake_project, minimum, demand_shape),
     CD_FIELD(cd_cmake_project, policies, VERSION),
+    CD_RECORD(cd_cmake_project, old_policies, demand_shape),
+    CD_FIELD(cd_cmake_project, builds_without_nvcc, FLAG),
     CD_RECORD(cd_cmake_project, language, demand_shape),
     CD_FIELD(cd_cmake_project, languages, STRINGS),
     CD_RECORD(cd_cmake_project, toolkit, demand_shape),

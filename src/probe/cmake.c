@@ -24,6 +24,10 @@ static void note_cached_paths(cd_survey *survey, const cd_cmake_cache *cache)
             cd_note_place(survey, folders[i]);
     CD_EACH (const cd_cmake_setting, path, cache->paths)
         cd_note_place(survey, path->value);
+    const cd_cmake_setting *nvcc = cd_setting_named(&cache->paths, "CMAKE_CUDA_COMPILER");
+    if (nvcc)
+        cd_note_place(
+            survey, cd_path_parent(survey->arena, survey->os, cd_path_parent(survey->arena, survey->os, nvcc->value)));
 }
 
 static cd_project_reading *new_reading(cd_survey *survey)
@@ -287,6 +291,25 @@ static void note_all_libraries(cd_survey *survey)
         note_libraries(survey, resolved(survey, CD_TOOL_MSBUILD));
 }
 
+static cd_toolchain *judged(const cd_survey *survey)
+{
+    return resolved(survey, survey->facts->build.tool == CD_TOOL_MSBUILD ? CD_TOOL_MSBUILD : CD_TOOL_CMAKE);
+}
+
+/* The packages have searches of their own, so they may find a toolkit where the language does not. */
+static void note_whether_optional(cd_survey *survey)
+{
+    const cd_toolchain *picked = judged(survey);
+    if (picked->nvcc)
+        return;
+    cd_strings missing = {0};
+    if (!cd_find_toolkit(picked).path)
+        cd_strings_add(survey->arena, &missing, "CUDAToolkit");
+    if (!cd_search_nvcc(picked, CD_FINDCUDA_SEARCH, false).path)
+        cd_strings_add(survey->arena, &missing, "CUDA");
+    survey->facts->cmake.project.builds_without_nvcc = cd_builds_without_nvcc(open_project(survey), missing);
+}
+
 void cd_probe_cmake_search(cd_survey *survey)
 {
     cd_facts *facts = survey->facts;
@@ -295,7 +318,7 @@ void cd_probe_cmake_search(cd_survey *survey)
     note_all_libraries(survey);
     if (facts->cmake.project.awaits_versions) {
         cd_project_reading *reading = open_project(survey);
-        reading->picked = resolved(survey, facts->build.tool == CD_TOOL_MSBUILD ? CD_TOOL_MSBUILD : CD_TOOL_CMAKE);
+        reading->picked = judged(survey);
         facts->cmake.project = cd_read_project(reading);
         facts->cmake.project.awaits_versions = false;
         adopt_project(survey);
@@ -304,6 +327,8 @@ void cd_probe_cmake_search(cd_survey *survey)
         cd_await(survey);
         note_all_libraries(survey);
     }
+    if (cd_project_uses_cuda(&facts->cmake.project))
+        note_whether_optional(survey);
     if (facts->cmake.project.folder && !facts->cmake.cache.folder && !facts->build.cmake_arguments.count)
         note_nearby_caches(survey);
     CD_EACH (const cd_hpc_sdk, sdk, facts->hpc_sdks) {

@@ -56,7 +56,7 @@ static void add_option(trial *t, const char *option, const char *value)
 static bool is_plain(const char *text)
 {
     for (; *text; text++)
-        if (!cd_is_letter(*text) && !cd_is_digit(*text) && !strchr("-_=,.+[]", *text))
+        if (!cd_is_letter(*text) && !cd_is_digit(*text) && !strchr("-_=,.+[]/", *text))
             return false;
     return true;
 }
@@ -84,6 +84,13 @@ static const char *studio_toolset(const trial *t, const cd_msbuild_setup *setup)
     return cd_join(arena, parts, ",");
 }
 
+/* CMake takes an instance that the installer does not know only together with its version. */
+static const char *studio_instance(const trial *t, const cd_studio *studio)
+{
+    const char *fields = cd_after(cd_cmake_generator(t->picked).instance, ",");
+    return fields && is_plain(fields) ? cd_format(t->survey->arena, "%s,%s", studio->root, fields) : studio->root;
+}
+
 static const char *choose_studio(trial *t)
 {
     cd_arena *arena = t->survey->arena;
@@ -93,15 +100,15 @@ static const char *choose_studio(trial *t)
     if (!cd_is_legacy_studio(setup.studio) &&
         !cd_glob(t->survey, setup.studio->root, "MSBuild/*/Bin/MSBuild.exe").count)
         return "this Visual Studio has no MSBuild.exe to run";
-    if (setup.studio->version.major >= 18 && cd_version_below(t->picked->facts->cmake.version, 4, 2) &&
-        !cd_is_cmake_build(t->picked))
+    if (cd_version_compare(t->picked->facts->cmake.version, cd_first_cmake_with_studio(setup.studio->version.major)) <
+        0)
         return "this CMake cannot drive this Visual Studio";
     add_option(t, "-G",
                cd_format(arena, "Visual Studio %d %d", setup.studio->version.major, cd_studio_year(setup.studio)));
     add_option(t, "-A", setup.platform && is_plain(setup.platform) ? setup.platform : NULL);
     add_option(t, "-T", studio_toolset(t, &setup));
     if (!cd_is_legacy_studio(setup.studio))
-        define(t, "CMAKE_GENERATOR_INSTANCE", as_cmake_path(t, setup.studio->root));
+        define(t, "CMAKE_GENERATOR_INSTANCE", as_cmake_path(t, studio_instance(t, setup.studio)));
     return NULL;
 }
 
@@ -206,6 +213,9 @@ static void pass_code_options(trial *t)
     CD_EACH (const char, flag, given)
         if (is_plain(flag) && !cd_contains(flag, "ccbin") && !cd_contains(flag, "bindir"))
             cd_strings_add(arena, &flags, flag);
+    /* A project may cure this in its targets' options, which are not read. */
+    if (picked->os == CD_WINDOWS && t->project->folder)
+        cd_strings_add(arena, &flags, "-DCCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING");
     if (t->use == CD_USES_FINDCUDA)
         define_list(t, "CUDA_NVCC_FLAGS", flags);
     else
@@ -320,9 +330,10 @@ void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial
     if (t.use == CD_USES_LIBRARIES && picked->facts->build.require_gpu)
         t.use = CD_USES_LANGUAGE;
     t.command = CD_STRINGS(arena, cmake, "-S", ".", "-B", "b", "-Wno-dev", "--no-warn-unused-cli");
-    /* A toolchain file is the user's CMake code, and a launcher would write to its cache. */
+    /* A toolchain file is the user's CMake code, a launcher would write to its cache, and the build step takes the
+       default configuration. */
     t.unset = CD_STRINGS(arena, "CMAKE_TOOLCHAIN_FILE", "CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
-                         "CMAKE_CUDA_COMPILER_LAUNCHER", "MAKEFLAGS");
+                         "CMAKE_CUDA_COMPILER_LAUNCHER", "MAKEFLAGS", "CMAKE_CONFIGURATION_TYPES");
     plan->skip_reason = obstacle_to(&t);
     if (!plan->skip_reason && picked->tool == CD_TOOL_MSBUILD)
         plan->skip_reason = choose_studio(&t);
@@ -336,8 +347,13 @@ void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial
     configure(&t);
     cd_add_trial_step(survey, plan, t.command);
     cd_add_trial_step(survey, plan, CD_STRINGS(arena, cmake, "--build", "b"));
+    cd_env *env = CD_NEW(arena, cd_env);
+    *env = *cd_env_without(survey, t.unset);
+    /* cl.exe shares one mspdbsrv.exe between builds. Ours ends with the trial, so no other build may come to use it. */
+    if (survey->os == CD_WINDOWS)
+        cd_env_set(arena, env, CD_WINDOWS, "_MSPDBSRV_ENDPOINT_", cd_path_name(arena, CD_WINDOWS, plan->folder));
     CD_EACH (cd_job, step, plan->steps) {
-        step->env = cd_env_without(survey, t.unset);
+        step->env = env;
         step->writes_utf8 = true;
     }
     plan->program = cd_path_join(arena, survey->os, plan->folder, cd_program_file(arena, survey->os, "trial"));

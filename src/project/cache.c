@@ -85,7 +85,8 @@ cd_cmake_settings cd_read_cache(const cd_project_reading *reading, const char *f
         return entries;
     cd_strings lines = cd_lines(arena, text);
     CD_EACH (const char, line, lines)
-        read_entry(arena, line, &entries);
+        if (!cd_strings_has(reading->call.forgotten, cd_until(arena, line, ":=")))
+            read_entry(arena, line, &entries);
 
     *cache = (cd_cmake_cache){.folder = folder,
                               .source_folder = value_in(&entries, "CMAKE_HOME_DIRECTORY"),

@@ -96,7 +96,9 @@ static void take_argument(call_reader *in)
     }
     const char *preset = take_option(in, "--preset");
     in->preset = cd_or(preset, in->preset);
-    if (preset || take_option(in, "-U") || take_option(in, "--install-prefix") || take_option(in, "--log-level"))
+    const char *forgotten = preset ? NULL : take_option(in, "-U");
+    cd_strings_add(in->reading->arena, &in->call.forgotten, forgotten);
+    if (preset || forgotten || take_option(in, "--install-prefix") || take_option(in, "--log-level"))
         return;
     const char *word = in->arguments.items[in->next++];
     in->call.fresh |= cd_equals(word, "--fresh");

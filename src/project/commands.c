@@ -288,7 +288,11 @@ static void read_subdirectory(cd_reader *reader, cd_strings arguments)
 
 static void read_check_language(cd_reader *reader, cd_strings arguments)
 {
-    reader->checked_language |= cd_equals(arguments.items[0], "CUDA");
+    if (!cd_equals(arguments.items[0], "CUDA"))
+        return;
+    reader->checked_language = !reader->lacks_nvcc;
+    if (reader->lacks_nvcc)
+        cd_assign_cached(reader, "CMAKE_CUDA_COMPILER", "NOTFOUND", false);
 }
 
 static void read_link_folders(cd_reader *reader, cd_strings arguments)

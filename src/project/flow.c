@@ -186,6 +186,9 @@ static ending read_plain(cd_reader *reader, const cd_script *script, size_t inde
         cd_symbol_named(reader, script->path)->guarded = !reader->doubt;
         return (ending){0};
     }
+    cd_word_list words = script->statements.items[index]->words;
+    if (cd_equals(name, "message") && words.count && !reader->doubt)
+        reader->stops |= cd_is_one_of(words.items[0]->text, "FATAL_ERROR SEND_ERROR");
     const cd_routine *routine = cd_symbol_named(reader, name)->routine;
     if (!routine && cd_is_without_effect(name))
         return (ending){0};

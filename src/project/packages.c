@@ -78,6 +78,22 @@ static void keep_settings(cd_reader *reader, const char *names)
     }
 }
 
+/* What a word of the flags comes to if it lifts one of the compilers' own checks; else NULL. */
+static const char *leniency_in(const char *word, const char *option)
+{
+    static const char stl_check[] = "-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH";
+    if (cd_contains(word, stl_check + 2))
+        return stl_check;
+    return *word == '-' && cd_is_one_of(option, "allow-unsupported-compiler use-local-env") ? word : NULL;
+}
+
+/* A macro with a value is left out, for that may be a secret. */
+static bool is_macro_or_link_folder(const char *word)
+{
+    return cd_is_certain(word) && !strchr(word, '=') && strlen(word) > 2 &&
+           (cd_starts_with(word, "-D") || cd_starts_with(word, "-U") || cd_starts_with(word, "-L/"));
+}
+
 /* Keeps the options that a verdict rests on. One that only makes nvcc more lenient counts even in doubt. */
 static void keep_flags(cd_reader *reader, const char *name, bool before_first_compile)
 {
@@ -91,8 +107,9 @@ static void keep_flags(cd_reader *reader, const char *name, bool before_first_co
     for (size_t i = 0; i < words.count && kept.count < MOST_DEMANDS; i++) {
         const char *word = cd_without_maybe(reader->arena, words.items[i]);
         const char *option = cd_until(reader->arena, word + strspn(word, "-"), "=");
-        if (*word == '-' && before_first_compile && cd_is_one_of(option, "allow-unsupported-compiler use-local-env"))
-            cd_strings_add_once(reader->arena, &kept, word);
+        if (before_first_compile)
+            cd_strings_add_once(reader->arena, &kept,
+                                certain && is_macro_or_link_folder(word) ? word : leniency_in(word, option));
         bool wanted = cd_is_one_of(option, "arch gpu-architecture gencode generate-code std") ||
                       (before_first_compile && cd_is_one_of(option, "ccbin compiler-bindir"));
         if (*word != '-' || !certain || !wanted)
@@ -117,6 +134,10 @@ void cd_read_minimum(cd_reader *reader, cd_strings arguments)
         reader->project->policies = policies;
     if (!demand.uncertain && cd_version_compare(demand.version, reader->project->minimum.version) > 0)
         reader->project->minimum = demand;
+    if (cd_version_below(policies, 3, 5) && !demand.uncertain && !reader->project->old_policies.name &&
+        cd_is_empty(cd_binding_of(reader, "CMAKE_POLICY_VERSION_MINIMUM").value) &&
+        cd_is_empty(cd_value_of(reader, "ENV{CMAKE_POLICY_VERSION_MINIMUM}")))
+        reader->project->old_policies = demand;
 }
 
 void cd_read_policy(cd_reader *reader, cd_strings arguments)
@@ -239,6 +260,11 @@ void cd_read_find_package(cd_reader *reader, cd_strings arguments)
         reader->project->partly_read |= !cd_equals(name, "Threads");
         return;
     }
+    if (cd_strings_has(reader->missing_packages, name)) {
+        reader->stops |= cd_strings_has(arguments, "REQUIRED");
+        cd_assign_cached(reader, cd_format(reader->arena, "%s_FOUND", name), "FALSE", true);
+        return;
+    }
     cd_cmake_demand *known = package_named(reader->project, name);
     if (!known->name) {
         keep_settings(reader, toolkit_settings);
@@ -254,6 +280,7 @@ void cd_read_find_package(cd_reader *reader, cd_strings arguments)
                                           !cd_binding_of(reader, "CMAKE_POLICY_DEFAULT_CMP0146").value;
     cd_cmake_demand demand = cd_demand_here(reader, name);
     demand.optional = !cd_strings_has(arguments, "REQUIRED");
+    demand.exact = cd_strings_has(arguments, "EXACT");
     demand.early |= known->name && known->early;
     if (cd_is_certain(cd_item(arguments, 1)))
         demand.version = cd_version_parse(cd_item(arguments, 1));
@@ -309,10 +336,9 @@ static void infer_from_cache(cd_reader *reader)
     }
 }
 
-cd_cmake_project cd_read_project(cd_project_reading *reading)
+static cd_cmake_project read_with(cd_reader *reader, cd_project_reading *reading)
 {
     cd_cmake_project project = {.folder = reading->call.source_folder};
-    cd_reader *reader = CD_NEW(reading->arena, cd_reader);
     reader->arena = reading->arena;
     reader->os = reading->facts->system.os;
     reader->reading = reading;
@@ -347,4 +373,23 @@ cd_cmake_project cd_read_project(cd_project_reading *reading)
     cd_finish_targets(reader);
     reader->project = NULL;
     return project;
+}
+
+cd_cmake_project cd_read_project(cd_project_reading *reading)
+{
+    return read_with(CD_NEW(reading->arena, cd_reader), reading);
+}
+
+bool cd_builds_without_nvcc(cd_project_reading *reading, cd_strings missing_packages)
+{
+    cd_reader *reader = CD_NEW(reading->arena, cd_reader);
+    reader->lacks_nvcc = true;
+    reader->missing_packages = missing_packages;
+    cd_cmake_project project = read_with(reader, reading);
+    bool fails = reader->stops || reader->work <= 0 || project.language.name || project.legacy_compiles;
+    CD_EACH (const cd_cmake_demand, library, project.libraries)
+        fails |= !library->uncertain && !project.toolkit.name && !project.legacy.name;
+    CD_EACH (const cd_target, target, reader->targets)
+        fails |= target->has_cuda_sources == CD_YES && !target->uncertain;
+    return project.folder && !fails;
 }

@@ -83,6 +83,9 @@ typedef struct cd_reader {
     bool read_toolchain;
     bool findcuda_removed; /* policy CMP0146 */
     bool checked_language; /* check_language(CUDA) */
+    bool lacks_nvcc;       /* otherwise, all of CUDA is taken to be found */
+    cd_strings missing_packages;
+    bool stops; /* CMake surely ends with an error */
 } cd_reader;
 
 typedef void cd_statement_reader(cd_reader *reader, cd_strings arguments);

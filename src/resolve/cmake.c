@@ -213,3 +213,16 @@ void cd_resolve_cmake(cd_toolchain *picked)
     cd_resolve_nvcc_run(picked, nvcc_of(picked, use), ccbin, flags);
     cd_resolve_cmake_components(picked);
 }
+
+/* Only the language goes through MSBuild's CUDA files; the packages search as they do with any generator. */
+void cd_resolve_studio_generator(cd_toolchain *picked, cd_choice nvcc)
+{
+    cd_cuda_use use = cd_cuda_use_of(picked);
+    cd_nvcc_options options = {0};
+    if (cd_is_cmake_build(picked))
+        cd_parse_nvcc_arguments(picked->arena, picked->facts, flags_of(picked, use), &options);
+    cd_choice found = use == CD_USES_LANGUAGE ? nvcc : nvcc_of(picked, use);
+    cd_add_project_needs(picked);
+    cd_resolve_nvcc_run(picked, found.path ? found : nvcc, (cd_choice){0}, options.safe);
+    cd_resolve_cmake_components(picked);
+}

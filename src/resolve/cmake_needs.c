@@ -31,6 +31,13 @@ cd_version cd_first_cmake_with_standard(const cd_toolchain *picked, int standard
     return cd_version_of(3, 8);
 }
 
+cd_version cd_first_cmake_with_studio(int major)
+{
+    if (major >= 18)
+        return cd_version_of(4, 2);
+    return major >= 16 ? cd_version_of(3, major == 17 ? 21 : 14) : (cd_version){0};
+}
+
 const cd_component *cd_component_linked_as(const char *name)
 {
     const char *target = cd_after(name, "::");

@@ -33,6 +33,31 @@ static void named_compiler_missing(const cd_toolchain *picked, cd_findings *out)
     }
 }
 
+/* nvcc ignores CC and CXX, but CMake stops at them before it comes to CUDA. */
+static void language_compiler_missing(const cd_toolchain *picked, cd_findings *out, const char *language)
+{
+    const cd_cmake_project *project = project_of(picked);
+    bool is_enabled = project->folder ? cd_strings_has(project->languages, language) : cd_equals(language, "CXX");
+    cd_choice choice = cd_cmake_compiler(picked, language);
+    /* A blank may follow a launcher, and a file's bare name may lie in a folder that the file adds. */
+    bool is_sure =
+        !cd_contains(choice.named, " ") && (choice.variable || cd_path_is_absolute(picked->os, choice.named));
+    if (picked->os != CD_LINUX || !is_enabled || !is_sure || picked->facts->cmake.cache.folder ||
+        (choice.path && !cd_is_gone(picked->facts, choice.path)))
+        return;
+    cd_finding *finding =
+        cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "CMake's %s compiler, %s, does not exist",
+                       cd_equals(language, "C") ? "C" : "C++", choice.named);
+    cd_add_evidence(finding, "%s names it", choice.source);
+    if (choice.variable) {
+        cd_fix_summary(finding, "Install it, or leave the choice to CMake");
+        cd_fix_change(finding, CD_UNSET, choice.variable, NULL);
+    } else {
+        finding->disproved_by = CD_NO_TRIAL;
+        cd_fix_summary(finding, "Install it, or name another in %s", choice.source);
+    }
+}
+
 static bool searches_for_toolkit(const cd_toolchain *picked)
 {
     const cd_cmake_demand *package = &project_of(picked)->toolkit;
@@ -98,26 +123,34 @@ static void foreign_ptxas(const cd_toolchain *picked, cd_findings *out)
     cd_fix_cmake_toolkit(finding, picked, on_path);
 }
 
-static void toolkit_too_old(const cd_toolchain *picked, cd_findings *out, const cd_cmake_demand *package)
+static bool has_release(const cd_toolkit *toolkit, const cd_cmake_demand *package)
+{
+    cd_version asked = package->version;
+    bool is_same =
+        asked.parts == 1 ? toolkit->version.major == asked.major : !cd_releases_differ(toolkit->version, asked);
+    return is_same || (!package->exact && cd_version_compare(toolkit->version, asked) > 0);
+}
+
+static void wrong_release(const cd_toolchain *picked, cd_findings *out, const cd_cmake_demand *package)
 {
     cd_arena *arena = picked->arena;
     if (!picked->toolkit || package->optional || !cd_version_known(picked->toolkit->version) ||
-        !cd_version_known(package->version) || cd_version_compare(picked->toolkit->version, package->version) >= 0 ||
-        !cd_releases_differ(picked->toolkit->version, package->version))
+        !cd_version_known(package->version) || has_release(picked->toolkit, package))
         return;
-    const cd_toolkit *newer = NULL;
+    const cd_toolkit *fitting = NULL;
     CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits)
-        if (toolkit->nvcc && cd_version_compare(toolkit->version, newer ? newer->version : package->version) >= 0)
-            newer = toolkit;
+        if (toolkit->nvcc && cd_version_known(toolkit->version) && has_release(toolkit, package) &&
+            (!fitting || cd_version_compare(toolkit->version, fitting->version) > 0))
+            fitting = toolkit;
     cd_finding *finding = cd_add_finding(
-        out, newer ? CD_CUDA_PATH_MISMATCH : CD_NVCC_NOT_FOUND, package->uncertain ? CD_WARNING : CD_ERROR,
-        "the project needs CUDA %s or newer, but CMake finds %s", cd_version_text(arena, package->version),
-        cd_toolkit_title(arena, picked->toolkit));
+        out, fitting ? CD_CUDA_PATH_MISMATCH : CD_NVCC_NOT_FOUND, package->uncertain ? CD_WARNING : CD_ERROR,
+        "the project needs CUDA %s %s, but CMake finds %s", cd_version_text(arena, package->version),
+        package->exact ? "exactly" : "or newer", cd_toolkit_title(arena, picked->toolkit));
     finding->disproved_by = CD_NO_TRIAL;
     cd_add_evidence(finding, "%s asks for that version", package->source);
     cd_add_evidence(finding, "CMake takes %s, from %s", picked->nvcc->path, picked->nvcc_choice.source);
-    if (newer)
-        cd_fix_cmake_toolkit(finding, picked, newer);
+    if (fitting)
+        cd_fix_cmake_toolkit(finding, picked, fitting);
     else
         cd_fix_install_toolkit(finding, picked, package->version);
 }
@@ -215,9 +248,6 @@ static bool concerns_only_nvcc(const cd_toolchain *picked, cd_rule_id rule)
     case CD_TOOLKIT_VERSION_SKEW:
     case CD_MSVC_STL_NEEDS_NEWER_CUDA:
     case CD_MSVC_TRADITIONAL_PREPROCESSOR:
-    case CD_VS_INTEGRATION_MISSING:
-    case CD_VS_INTEGRATION_MISMATCH:
-    case CD_CUDA_TOOLKIT_DIR_UNSET:
     case CD_CCBIN_MISMATCH:
         return true;
     case CD_TOOLKIT_INCOMPLETE:
@@ -229,15 +259,37 @@ static bool concerns_only_nvcc(const cd_toolchain *picked, cd_rule_id rule)
     }
 }
 
-static void excuse_nvcc(const cd_toolchain *picked, cd_findings *out)
+/* A user who names a toolkit or a need asks about CUDA, however optional the project makes it. */
+static bool goes_on_without_cuda(const cd_toolchain *picked)
+{
+    const cd_build *build = &picked->facts->build;
+    return project_of(picked)->builds_without_nvcc && !picked->nvcc && !picked->nvcc_choice.named &&
+           !build->require.count && !build->require_gpu && !build->archs.count;
+}
+
+/* Why a fault does not stop this project; NULL if it does. */
+static const char *excuse_for(const cd_toolchain *picked, cd_rule_id rule)
 {
     cd_cuda_use use = cd_cuda_use_of(picked);
-    if (use != CD_USES_LIBRARIES && use != CD_USES_CLANG)
-        return;
+    bool is_integration =
+        rule == CD_VS_INTEGRATION_MISSING || rule == CD_VS_INTEGRATION_MISMATCH || rule == CD_CUDA_TOOLKIT_DIR_UNSET;
+    bool is_absence = rule == CD_NVCC_NOT_FOUND || rule == CD_NVCC_NOT_ON_PATH || rule == CD_WSL_WINDOWS_TOOLKIT;
+    if (goes_on_without_cuda(picked) && (is_absence || is_integration))
+        return "CUDA is optional in this project, so CMake will build it without its CUDA code";
+    if (is_integration && use != CD_USES_LANGUAGE)
+        return "this project does not enable the CUDA language, so it is not affected";
+    if ((use == CD_USES_LIBRARIES || use == CD_USES_CLANG) && concerns_only_nvcc(picked, rule))
+        return "this project compiles nothing with nvcc, so it is not affected";
+    return NULL;
+}
+
+static void excuse_faults(const cd_toolchain *picked, cd_findings *out)
+{
     CD_EACH (cd_finding, finding, out->all) {
-        if (finding->severity == CD_ERROR && concerns_only_nvcc(picked, finding->rule)) {
+        const char *excuse = finding->severity == CD_ERROR ? excuse_for(picked, finding->rule) : NULL;
+        if (excuse) {
             finding->severity = CD_WARNING;
-            cd_add_evidence(finding, "this project compiles nothing with nvcc, so it is not affected");
+            cd_add_evidence(finding, "%s", excuse);
         }
     }
 }
@@ -246,14 +298,16 @@ void cd_judge_cmake(const cd_toolchain *picked, cd_findings *out)
 {
     if (!cd_is_cmake_build(picked))
         return;
-    excuse_nvcc(picked, out);
+    excuse_faults(picked, out);
     cd_judge_cmake_cache(picked, out);
     named_compiler_missing(picked, out);
+    language_compiler_missing(picked, out, "C");
+    language_compiler_missing(picked, out, "CXX");
     root_without_nvcc(picked, out);
     searches_disagree(picked, out);
     foreign_ptxas(picked, out);
-    toolkit_too_old(picked, out, &project_of(picked)->toolkit);
-    toolkit_too_old(picked, out, &project_of(picked)->legacy);
+    wrong_release(picked, out, &project_of(picked)->toolkit);
+    wrong_release(picked, out, &project_of(picked)->legacy);
     findcuda_removed(picked, out);
     targets_never_defined(picked, out);
     compiler_set_badly(picked, out);

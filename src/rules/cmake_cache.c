@@ -57,10 +57,13 @@ void cd_fix_cmake_toolkit(cd_finding *finding, const cd_toolchain *picked, const
     cd_fix_use_toolkit(finding, picked->facts->cmake.cache.folder ? without_cache(picked) : picked, toolkit);
 }
 
-static bool changes_what_is_cached(const cd_fix *fix)
+/* CMake reads CUDAHOSTCXX again until it has identified the compiler. */
+static bool is_ignored_by(const cd_cmake_cache *cache, const cd_fix *fix)
 {
     CD_EACH (const cd_change, change, fix->changes)
-        if (cd_starts_with(change->name, "CUDA") || cd_starts_with(change->name, "CMAKE_GENERATOR"))
+        if (cd_equals(change->name, "CUDAHOSTCXX")
+                ? cd_version_known(cache->cuda_version)
+                : cd_starts_with(change->name, "CUDA") || cd_starts_with(change->name, "CMAKE_GENERATOR"))
             return true;
     return false;
 }
@@ -68,13 +71,14 @@ static bool changes_what_is_cached(const cd_fix *fix)
 void cd_renew_build_folders(cd_finding *finding, const cd_toolchain *picked)
 {
     const cd_cmake_facts *cmake = &picked->facts->cmake;
-    if (finding->rule == CD_CMAKE_CACHE_STALE || !changes_what_is_cached(&finding->fix) || finding->fix.steps.count)
+    if (finding->rule == CD_CMAKE_CACHE_STALE || finding->fix.steps.count)
         return;
-    if (cmake->cache.folder && cd_setting_named(&cmake->cache.paths, "CMAKE_CUDA_COMPILER"))
+    if (cd_setting_named(&cmake->cache.paths, "CMAKE_CUDA_COMPILER") && is_ignored_by(&cmake->cache, &finding->fix))
         configure_afresh(finding, picked, &cmake->cache);
     CD_EACH (const cd_cmake_cache, cache, cmake->nearby_caches) {
         const cd_cmake_setting *nvcc = cd_setting_named(&cache->paths, "CMAKE_CUDA_COMPILER");
-        if (nvcc && cd_path_equals(picked->os, nvcc->value, picked->nvcc_choice.path)) {
+        if (nvcc && cd_path_equals(picked->os, nvcc->value, picked->nvcc_choice.path) &&
+            is_ignored_by(cache, &finding->fix)) {
             forget_cache(finding, picked, cache);
             finding->fix.steps_are_optional = true;
         }
@@ -185,6 +189,25 @@ static cd_finding *toolkit_changed(const cd_toolchain *picked, cd_findings *out,
     return finding;
 }
 
+/* So that a fix does not seem to have failed. A compiler that the user gave with -D is meant to differ. */
+static cd_finding *keeps_other_compiler(const cd_toolchain *picked, cd_findings *out, const cd_cmake_cache *cache)
+{
+    const cd_cmake_setting *cached = cd_setting_named(&cache->paths, "CMAKE_CUDA_COMPILER");
+    const cd_choice *choice = &picked->nvcc_choice;
+    if (!cached || !cached->searched || !picked->nvcc || !choice->variable || picked->tool != CD_TOOL_CMAKE ||
+        cd_path_equals(picked->os, cached->value, choice->path))
+        return NULL;
+    /* The same nvcc is as good, unless it is reached through a link to its bin folder. */
+    const char *root =
+        cd_path_parent(picked->arena, picked->os, cd_path_parent(picked->arena, picked->os, cached->value));
+    if (picked->toolkit && cd_same_place(picked->facts, root, picked->toolkit->root))
+        return NULL;
+    cd_finding *finding = cd_add_finding(out, CD_CMAKE_CACHE_STALE, CD_WARNING, "the build folder %s ignores %s",
+                                         cache->folder, choice->variable);
+    cd_add_evidence(finding, "it keeps %s, but a new one would get %s", cached->value, choice->path);
+    return finding;
+}
+
 static void mark_symptoms(cd_findings *out, const cd_finding *stale)
 {
     static const cd_rule_id symptoms[] = {CD_CCBIN_INVALID, CD_HOST_COMPILER_MISSING, CD_CUDART_MISSING,
@@ -199,6 +222,7 @@ void cd_judge_cmake_cache(const cd_toolchain *picked, cd_findings *out)
     const cd_cmake_facts *cmake = &picked->facts->cmake;
     CD_EACH (const cd_cmake_cache, nearby, cmake->nearby_caches) {
         cd_finding *finding = paths_gone(picked, out, nearby, false);
+        finding = finding ? finding : keeps_other_compiler(picked, out, nearby);
         if (finding)
             offer_new_folder(finding, picked, nearby);
     }

@@ -64,6 +64,22 @@ static void program_missing(const cd_toolchain *picked, cd_findings *out)
         install_cmake(finding, picked);
 }
 
+static void policies_removed(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    const cd_cmake_demand *demand = &cmake->project.old_policies;
+    if (!demand->name || !cd_version_at_least(cmake->version, 4, 0))
+        return;
+    cd_finding *finding =
+        cd_add_finding(out, CD_CMAKE_TOO_OLD, CD_ERROR,
+                       "the project is written for CMake %s, which is too old for CMake %s to imitate",
+                       cd_version_text(picked->arena, demand->version), cd_version_text(picked->arena, cmake->version));
+    finding->disproved_by = CD_NO_TRIAL;
+    cd_add_evidence(finding, "%s asks for it, and CMake 4 refuses all before 3.5", demand->source);
+    cd_fix_summary(finding, "Raise the version in cmake_minimum_required, or have CMake take it for 3.5");
+    cd_fix_change(finding, CD_SET, "CMAKE_POLICY_VERSION_MINIMUM", "3.5");
+}
+
 static void modules(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_cmake_project *project = &picked->facts->cmake.project;
@@ -81,8 +97,11 @@ static void modules(const cd_toolchain *picked, cd_findings *out)
     const cd_need *cublas = cd_need_of(picked, cd_component_named("cublas"));
     if (cublas && project->legacy.name && picked->toolkit && cd_version_at_least(picked->toolkit->version, 10, 0))
         require(picked, out, cd_version_parse("3.12.2"), "FindCUDA's cuBLAS", cublas->source, cublas->uncertain);
-    if (picked->tool == CD_TOOL_MSBUILD && cd_starts_with(cd_cmake_generator(picked).name, "Visual Studio 18"))
-        require(picked, out, cd_version_of(4, 2), "Visual Studio 2026", "the generator", false);
+    const char *generator = cd_cmake_generator(picked).name;
+    if (picked->tool == CD_TOOL_MSBUILD)
+        require(picked, out,
+                cd_first_cmake_with_studio(cd_leading_number(cd_after_prefix(generator, "Visual Studio "))), generator,
+                "the generator", false);
 }
 
 static void targets(const cd_toolchain *picked, cd_findings *out)
@@ -231,6 +250,7 @@ static void architectures_empty(const cd_toolchain *picked, cd_findings *out, co
 void cd_judge_cmake_features(const cd_toolchain *picked, cd_findings *out)
 {
     program_missing(picked, out);
+    policies_removed(picked, out);
     modules(picked, out);
     targets(picked, out);
     if (cd_cuda_use_of(picked) != CD_USES_LANGUAGE)

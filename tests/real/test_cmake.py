@@ -283,7 +283,56 @@ def that_nvcc_meets_a_ptxas_without_its_default(m, cmake):
     project(m, cmake, languages="CXX CUDA")
 
 
+@in_each_release([], error="cmake-too-old", works_in=(OLD, MIDDLE), says="< 3.5", explain=None, curable=True)
+def project_for_cmake_2(m, cmake):
+    layouts.installer(m, "12.4")
+    project(m, cmake, minimum="2.8.12")
+
+
+@in_each_release([], error="host-compiler-missing", says="CXX", explain=None, curable=True)
+def cxx_is_gone(m, cmake):
+    layouts.installer(m, "12.4")
+    m.env["CXX"] = "/usr/bin/g++-9"
+    project(m, cmake, languages="CXX CUDA")
+
+
+@in_each_release([], absent=("cudart-missing",))
+def link_folder_in_the_flags(m, cmake):
+    project(m, cmake, before=f"set(CMAKE_CUDA_FLAGS -L{layouts.pip(m)}/lib)")
+
+
 test_cmake = case.test()
+
+
+@pytest.mark.parametrize(
+    "test, error",
+    [
+        ("include(CheckLanguage)\ncheck_language(CUDA)\nif(CMAKE_CUDA_COMPILER)", None),
+        ("find_package(CUDAToolkit)\nif(CUDAToolkit_FOUND)", "nvcc-not-on-path"),
+    ],
+    ids=["check_language", "find_package"],
+)
+def test_optional_cuda_fails_only_where_cmake_does(machine, test, error):
+    layouts.installer(machine, "12.4", on_path=False)
+    layouts.cmake(machine, MIDDLE)
+    lines = ["cmake_minimum_required(VERSION 3.20)", "project(k CXX)", test, "enable_language(CUDA)", "endif()", ""]
+    machine.write("CMakeLists.txt", "\n".join(lines))
+    report = machine.check()
+    assert first_error(report) == error
+    assert finding(report, "nvcc-not-on-path")["severity"] == ("error" if error else "warning")
+    assert (machine.run(BUILD[0]).code != 0) == bool(error)
+
+
+def test_a_build_folder_that_outlasts_the_fix_is_named(machine):
+    sdk = layouts.hpc_sdk(machine)
+    machine.prepend_path(sdk / "cuda/bin")
+    project(machine, OLD)
+    assert machine.run(BUILD[0]).code != 0
+    machine.env["CUDACXX"] = sdk / "cuda/12.4/bin/nvcc"
+    stale = finding(machine.check("--quick", "--no-redact"), "cmake-cache-stale")
+    assert "ignores CUDACXX" in stale["message"]
+    assert machine.run(["/bin/bash", "-e", machine.write("fix.sh", "\n".join(stale["fix"]["commands"]))]).code == 0
+    assert "cmake-cache-stale" not in ids(machine.check("--quick"))
 
 
 def test_run_follows_a_preset(machine):

@@ -93,6 +93,67 @@ static void follows_the_syntax(void **state)
     check_examples(*state, examples, CD_COUNT(examples), offsetof(cd_cmake_project, libraries));
 }
 
+static void tells_whether_cuda_is_optional(void **state)
+{
+#define HOST "project(p CXX)\nadd_executable(app a.cpp)\n"
+#define CHECKED HOST "check_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\nenable_language(CUDA)\n"
+#define FOUND HOST "find_package(CUDAToolkit)\nif(CUDAToolkit_FOUND)\n"
+    static const struct {
+        const char *text;
+        bool finds_toolkit;
+        bool builds;
+    } examples[] = {
+        {CHECKED "add_library(k k.cu)\nendif()", false, true},
+        {CHECKED "else()\nmessage(WARNING none)\nendif()", false, true},
+        {CHECKED "else()\nmessage(FATAL_ERROR none)\nendif()", false, false},
+        {CHECKED "endif()\nadd_library(k k.cu)", false, false},
+        {CHECKED "endif()\nfind_package(CUDAToolkit REQUIRED)", false, false},
+        {CHECKED "endif()\nfind_package(CUDAToolkit REQUIRED)", true, true},
+        {HOST "check_language(CUDA)\nenable_language(CUDA)", false, false},
+        {FOUND LINK("CUDA::cublas") "endif()", false, true},
+        {FOUND "endif()\n" LINK("CUDA::cublas"), false, false},
+        {FOUND "enable_language(CUDA)\nendif()", false, true},
+        {FOUND "enable_language(CUDA)\nendif()", true, false},
+    };
+    fixture *f = *state;
+    for (size_t i = 0; i < CD_COUNT(examples); i++) {
+        (void)read_text(f, examples[i].text);
+        cd_strings missing = CD_STRINGS(f->arena, examples[i].finds_toolkit ? NULL : "CUDAToolkit");
+        if (cd_builds_without_nvcc(&f->reading, missing) != examples[i].builds)
+            fail_msg("wrong about:\n%s", examples[i].text);
+    }
+}
+
+static void keeps_the_flags_that_make_a_toolchain_work(void **state)
+{
+    cd_cmake_project project =
+        read_text(*state, "set(CMAKE_CUDA_FLAGS \"-allow-unsupported-compiler -U_GNU_SOURCE -L/opt/lib -DKEY=secret "
+                          "-Xcompiler=/D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH=1\")\nproject(p CUDA)\n"
+                          "string(APPEND CMAKE_CUDA_FLAGS \" -DTOO_LATE\")");
+    assert_string_equal(
+        setting(&project, "CMAKE_CUDA_FLAGS"),
+        "-allow-unsupported-compiler -U_GNU_SOURCE -L/opt/lib -D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
+}
+
+static void notes_policies_that_cmake_4_refuses(void **state)
+{
+    assert_non_null(read_text(*state, "cmake_minimum_required(VERSION 3.4)").old_policies.name);
+    assert_null(read_text(*state, "cmake_minimum_required(VERSION 3.5)").old_policies.name);
+    assert_null(read_text(*state, "cmake_minimum_required(VERSION 2.8...3.10)").old_policies.name);
+    assert_null(read_text(*state, "set(CMAKE_POLICY_VERSION_MINIMUM 3.5)\ncmake_minimum_required(VERSION 2.8)")
+                    .old_policies.name);
+}
+
+static void forgets_what_dash_u_names(void **state)
+{
+    fixture *f = *state;
+    memory_add_file(f->machine, "/p/b/CMakeCache.txt", "A:FILEPATH=/a\nAB:STRING=b\n");
+    f->reading.call = cd_read_cmake_call(&f->reading, CD_STRINGS(f->arena, "-U", "A", "-B", "b"));
+    cd_cmake_settings entries = cd_read_cache(&f->reading, f->reading.call.build_folder, &f->facts.cmake.cache);
+    assert_null(cd_setting_named(&entries, "A"));
+    assert_non_null(cd_setting_named(&entries, "AB"));
+}
+
 #define UNDER(condition)                                                                                               \
     APP "option(A \"\" ON)\noption(B \"\")\nfind_library(U u)\nif(" condition ")\n" LINK("CUDA::cufft") "endif()"
 
@@ -341,6 +402,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(follows_the_syntax),
+        TEST(tells_whether_cuda_is_optional),
+        TEST(keeps_the_flags_that_make_a_toolchain_work),
+        TEST(notes_policies_that_cmake_4_refuses),
+        TEST(forgets_what_dash_u_names),
         TEST(decides_conditions),
         TEST(follows_calls_loops_and_targets),
         TEST(finds_the_architectures_in_effect),

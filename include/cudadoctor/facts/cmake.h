@@ -24,6 +24,7 @@ typedef struct cd_cmake_demand {
     bool uncertain; /* under a condition that could not be decided */
     bool optional;  /* a package without REQUIRED, or a standard that may decay to an older one */
     bool early;     /* before the CUDA language is enabled */
+    bool exact;     /* a newer version will not do */
     cd_version version;
 } cd_cmake_demand;
 
@@ -39,6 +40,8 @@ typedef struct cd_cmake_project {
     bool awaits_versions;    /* reading it again, with the versions of CMake and CUDA known, would tell more */
     cd_cmake_demand minimum; /* cmake_minimum_required */
     cd_version policies;
+    cd_cmake_demand old_policies; /* a cmake_minimum_required that CMake 4 refuses */
+    bool builds_without_nvcc;     /* CUDA is optional; worked out only where the build finds no nvcc */
     cd_cmake_demand language;
     cd_strings languages;    /* all that are enabled, in order */
     cd_cmake_demand toolkit; /* find_package(CUDAToolkit) */

@@ -20,6 +20,9 @@ cd_generator cd_cmake_generator(const cd_toolchain *picked);
 void cd_add_project_needs(cd_toolchain *picked);
 void cd_resolve_cmake_components(cd_toolchain *picked);
 
+/* Resolves a build with a Visual Studio generator, in which the CUDA language gets MSBuild's `nvcc`. */
+void cd_resolve_studio_generator(cd_toolchain *picked, cd_choice nvcc);
+
 typedef enum {
     CD_USES_LANGUAGE, /* also what a build without a project is taken to do */
     CD_USES_CLANG,    /* the language, with Clang in place of nvcc */
@@ -71,6 +74,8 @@ bool cd_needs_target(const cd_toolchain *picked, const cd_need *need);
 /* Unknown for a component that has no CUDA:: target. */
 cd_version cd_first_cmake_with(const cd_component *component);
 cd_version cd_first_cmake_with_standard(const cd_toolchain *picked, int standard);
+/* `major` is 17 for Visual Studio 2022. Unknown for releases that any CMake drives. */
+cd_version cd_first_cmake_with_studio(int major);
 /* `name` is without "CUDA::". */
 cd_answer cd_cmake_defines_target(const cd_toolchain *picked, const char *name);
 
