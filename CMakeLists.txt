@@ -11,7 +11,7 @@ include(Dependencies)
 
 if(WIN32)
     set(host_dir src/host/windows)
-    set(host_libraries advapi32 bcrypt ole32 oleaut32 shell32 uuid version)
+    set(host_libraries advapi32 bcrypt crypt32 ole32 oleaut32 secur32 shell32 uuid version)
 else()
     set(host_dir src/host/posix)
     set(host_libraries ${CMAKE_DL_LIBS} m)

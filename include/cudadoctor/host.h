@@ -131,6 +131,9 @@ struct cd_host {
     /* From a Windows program's version resource, without running it. */
     cd_version (*file_version)(cd_host *host, const char *path);
 
+    /* Windows only: whether the system trusts the certificate of this Schannel connection for that host name. */
+    bool (*trusts_server)(cd_host *host, void *schannel_context, const char *server);
+
     /* Windows loads from System32 only. */
     void *(*load_library)(cd_host *host, const char *name);
     void (*(*find_symbol)(cd_host *host, void *library, const char *name))(void);

@@ -49,6 +49,7 @@ cd_host *cd_host_open(void)
     cd_install_encoding(host);
     cd_install_libraries(host);
     cd_install_registry(host);
+    cd_install_certificates(host);
     /* No dialog for an empty drive on PATH, a missing DLL or a crash. Jobs inherit this. */
     system->inherited_error_mode =
         SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);

@@ -74,6 +74,7 @@ void cd_install_identity(cd_host *host);
 void cd_install_encoding(cd_host *host);
 void cd_install_libraries(cd_host *host);
 void cd_install_registry(cd_host *host);
+void cd_install_certificates(cd_host *host);
 
 wchar_t *cd_widen(cd_arena *arena, const char *text);
 const char *cd_narrow(cd_arena *arena, const wchar_t *text);
