@@ -15,7 +15,7 @@ if(CD_STATIC_LIBRARIES)
 endif()
 
 find_package(cJSON MODULE REQUIRED)
-find_package(CURL REQUIRED)
+find_package(CURL 7.62 REQUIRED)
 add_library(cudadoctor_dependencies INTERFACE)
 target_link_libraries(cudadoctor_dependencies INTERFACE cJSON::cJSON CURL::libcurl)
 
