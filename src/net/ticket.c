@@ -2,9 +2,10 @@
 #include <cudadoctor/net.h>
 #include <cudadoctor/report.h>
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_ANSWER = 1024 * 1024, LONGEST_QUOTE = 300 };
+enum { LARGEST_ANSWER = 1024 * 1024, LONGEST_QUOTE = 300, SECONDS_IN_A_DAY = 24 * 3600 };
 
 static bool is_made_of(const char *text, const char *marks, bool letters)
 {
@@ -100,10 +101,7 @@ static const char *rate_limit_advice(cd_arena *arena, const cd_response *respons
     const char *reset = cd_response_header(response, "x-ratelimit-reset");
     if (!is_used_up || !reset || !is_made_of(reset, "", false))
         return "The rate limit is reached: wait a minute or more, then try again";
-    int second = 0;
-    for (; *reset; reset++)
-        second = (second * 10 + (*reset - '0')) % (24 * 3600);
-    int minute = (second + 59) / 60;
+    int minute = (int)(strtoull(reset, NULL, 10) % SECONDS_IN_A_DAY + 59) / 60;
     return cd_format(arena, "The rate limit is reached: wait until %02d:%02d UTC, then try again", minute / 60 % 24,
                      minute % 60);
 }

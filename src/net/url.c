@@ -1,12 +1,12 @@
-/* A strict reading of URLs. libcurl is given one rebuilt from these parts, so it cannot see another host in it. */
+/* Which URLs may be used. libcurl reads them, so the host that is judged is the host that it connects to. */
 #include <cudadoctor/net.h>
 
+#include <curl/curl.h>
 #include <string.h>
 
-enum { HTTP_PORT = 80, HTTPS_PORT = 443, LARGEST_PORT = 65535, LARGEST_OCTET = 255 };
+enum { HTTP_PORT = 80, HTTPS_PORT = 443, LARGEST_OCTET = 255 };
 
 #define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
 bool cd_is_url(const char *source)
 {
@@ -34,51 +34,41 @@ bool cd_is_loopback(const cd_url *url)
     return cd_equals(url->host, "localhost") || cd_equals(url->host, "[::1]") || is_loopback_address(url->host);
 }
 
-static bool parse_authority(cd_arena *arena, const char *authority, cd_url *url)
+/* NULL if the URL has no such part. */
+static const char *part_of(cd_arena *arena, CURLU *parsed, CURLUPart which)
 {
-    size_t length = strspn(authority, LETTERS DIGITS ".-_");
-    if (*authority == '[') {
-        length = 1 + strspn(authority + 1, DIGITS "abcdef:.");
-        if (authority[length++] != ']')
-            return false;
-    }
-    url->host = cd_copy_part(arena, authority, length);
-    const char *port = cd_after_prefix(authority + length, ":");
-    url->port = port ? cd_leading_number(port) : url->secure ? HTTPS_PORT : HTTP_PORT;
-    const char *end = port ? port + strspn(port, DIGITS) : authority + length;
-    return length && !*end && url->port > 0 && url->port <= LARGEST_PORT;
+    char *text = NULL;
+    const char *copy = curl_url_get(parsed, which, &text, CURLU_DEFAULT_PORT) ? NULL : cd_copy(arena, text);
+    curl_free(text);
+    return copy;
 }
 
-static const char *escaped(cd_arena *arena, const char *text)
+static const char *take_parts(cd_arena *arena, CURLU *parsed, cd_url *url)
 {
-    cd_buffer out = {.arena = arena};
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c <= ' ' || *c >= 0x7F)
-            cd_put_format(&out, "%%%02X", *c);
-        else
-            cd_put_char(&out, (char)*c);
-    }
-    return cd_buffer_text(&out);
+    if (part_of(arena, parsed, CURLUPART_USER) || part_of(arena, parsed, CURLUPART_PASSWORD))
+        return "it must not hold a user name or a password";
+    const char *query = part_of(arena, parsed, CURLUPART_QUERY);
+    url->host = cd_lower(arena, cd_or(part_of(arena, parsed, CURLUPART_HOST), ""));
+    url->port = cd_leading_number(part_of(arena, parsed, CURLUPART_PORT));
+    url->path = cd_or(part_of(arena, parsed, CURLUPART_PATH), "/");
+    url->query = query ? cd_format(arena, "?%s", query) : "";
+    if (!*url->host || !url->port)
+        return "its host or port is not valid";
+    return url->secure || cd_is_loopback(url) ? NULL : "plain http is only for loopback; use https://";
 }
 
 const char *cd_parse_url(cd_arena *arena, const char *text, cd_url *url)
 {
-    text = cd_until(arena, cd_trim(arena, text), "#");
+    text = cd_trim(arena, text);
     *url = (cd_url){.secure = cd_starts_with_any_case(text, "https://")};
     if (!url->secure && !cd_starts_with_any_case(text, "http://"))
         return "it must start with https://";
-    const char *rest = cd_after(text, "://");
-    const char *authority = cd_lower(arena, cd_until(arena, rest, "/?"));
-    if (strchr(authority, '@'))
-        return "it must not hold a user name or a password";
-    if (!parse_authority(arena, authority, url))
-        return "its host or port is not valid";
-    if (!url->secure && !cd_is_loopback(url))
-        return "plain http is only for loopback; use https://";
-    rest = escaped(arena, rest + strlen(authority));
-    url->path = cd_until(arena, rest, "?");
-    url->query = rest + strlen(url->path);
-    return NULL;
+    CURLU *parsed = curl_url();
+    bool is_valid = parsed && curl_url_set(parsed, CURLUPART_URL, text, CURLU_URLENCODE) == CURLUE_OK;
+    const char *problem = is_valid ? take_parts(arena, parsed, url)
+                                   : "it is not a valid URL: check its host and port, and write each blank as %20";
+    curl_url_cleanup(parsed);
+    return problem;
 }
 
 const char *cd_url_authority(cd_arena *arena, const cd_url *url)

@@ -102,12 +102,12 @@ static void takes_plain_http_only_for_loopback(void **state)
                                           "http://localhost@git.example",
                                           "https://github.com\\@git.example",
                                           "https://git.example\\.github.com",
-                                          "https://git%2eexample",
+                                          "https://git.example/a\r\nb",
                                           "https://git.example:0",
                                           "https://git.example:65536",
                                           "https://git.example:1x",
                                           "https://[::1",
-                                          "https:///x",
+                                          "https://",
                                           "ftp://localhost/x",
                                           "file:///x"};
     cd_url url;
@@ -115,9 +115,9 @@ static void takes_plain_http_only_for_loopback(void **state)
         assert_null(cd_parse_url(*state, accepted[i], &url));
     for (size_t i = 0; i < CD_COUNT(refused); i++)
         assert_string_not_equal(cd_or(cd_parse_url(*state, refused[i], &url), refused[i]), refused[i]);
-    assert_null(cd_parse_url(*state, "https://git.example/a b\r\nc?d e#f", &url));
-    assert_string_equal(url.path, "/a%20b%0D%0Ac");
-    assert_string_equal(url.query, "?d%20e");
+    assert_null(cd_parse_url(*state, "https://git.example/a%20\xC3\xA9?sig=d%2Fe+f&g#h", &url));
+    assert_string_equal(cd_lower(*state, url.path), "/a%20%c3%a9");
+    assert_string_equal(url.query, "?sig=d%2Fe+f&g");
     assert_false(cd_is_url("C://reports/a.json"));
 }
 
