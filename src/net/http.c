@@ -1,4 +1,4 @@
-/* The only file that calls libcurl. */
+/* One HTTP request at a time, with libcurl. */
 #include <cudadoctor/net.h>
 
 #include <curl/curl.h>
@@ -15,11 +15,13 @@ enum {
 
 typedef struct exchange {
     CURL *curl;
+    cd_host *host;
     cd_arena *arena;
     const cd_request *request;
     cd_response response;
     size_t received;
     bool had_enough;
+    const char *distrust; /* why the system refused the server's certificate */
 } exchange;
 
 static bool collect(void *context, const char *data, size_t size)
@@ -98,8 +100,28 @@ static const char *system_certificates(cd_host *host)
     return NULL;
 }
 
-static void set_trust(CURL *curl, cd_host *host, const cd_env *env)
+#ifdef CURL_PREREQFUNC_OK
+/* Without a file of certificates, libcurl leaves the whole check to Schannel, and Wine's Schannel makes none. So the
+   system is asked outright, after the handshake and before the first byte of the request. */
+static int ask_system(void *context, char *remote_address, char *local_address, int remote_port, int local_port)
 {
+    (void)remote_address, (void)local_address, (void)remote_port, (void)local_port;
+    exchange *with = context;
+    struct curl_tlssessioninfo *tls = NULL;
+    bool has_session = curl_easy_getinfo(with->curl, CURLINFO_TLS_SSL_PTR, &tls) == CURLE_OK && tls->internals;
+    const char *server = cd_words(with->arena, with->request->url.host, "[]").items[0];
+    if (!has_session)
+        with->distrust = "libcurl does not show it";
+    else if (tls->backend == CURLSSLBACKEND_SCHANNEL && !with->host->trusts_server(with->host, tls->internals, server))
+        with->distrust = with->host->last_error(with->host, with->arena);
+    return with->distrust ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+#endif
+
+static void set_trust(exchange *with, const cd_env *env)
+{
+    CURL *curl = with->curl;
+    cd_host *host = with->host;
     const char *named = cd_or(cd_env_get(env, host->os, "CURL_CA_BUNDLE"), cd_env_get(env, host->os, "SSL_CERT_FILE"));
     const char *file = named ? named : system_certificates(host);
     const char *folder = cd_env_get(env, host->os, "SSL_CERT_DIR");
@@ -111,6 +133,12 @@ static void set_trust(CURL *curl, cd_host *host, const cd_env *env)
         curl_easy_setopt(curl, CURLOPT_CAPATH, folder);
         curl_easy_setopt(curl, CURLOPT_PROXY_CAPATH, folder);
     }
+#ifdef CURL_PREREQFUNC_OK
+    if (!file && host->os == CD_WINDOWS && with->request->url.secure) {
+        curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, ask_system);
+        curl_easy_setopt(curl, CURLOPT_PREREQDATA, with);
+    }
+#endif
     curl_easy_setopt(curl, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
 #ifdef CURLSSLOPT_REVOKE_BEST_EFFORT
     /* Otherwise Windows refuses a company's own certificates, which often name no revocation list. */
@@ -152,11 +180,11 @@ static const char *describe(const exchange *with, CURLcode code, const char *det
         return "it is larger than 1 GB";
     /* libcurl's own words for a bad proxy repeat its URL, password and all. */
     const char *text = *detail && !cd_contains(detail, "@") ? cd_trim(with->arena, detail) : curl_easy_strerror(code);
-    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT || code == CURLE_SSL_CACERT_BADFILE)
+    if (with->distrust || code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
         return cd_format(with->arena,
                          "the server's certificate could not be verified (%s); if your network has its own "
                          "certificate authority, name its PEM file in SSL_CERT_FILE",
-                         text);
+                         cd_or(with->distrust, text));
     if (code == CURLE_OPERATION_TIMEDOUT)
         return cd_format(with->arena, "the time limit ran out (%s)", text);
     return cd_copy(with->arena, text);
@@ -186,9 +214,9 @@ cd_response cd_send(cd_host *host, cd_arena *arena, const cd_env *env, const cd_
     /* Not at start-up: `check` would pay for the TLS library's own. */
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         return (cd_response){.problem = "libcurl could not start"};
-    exchange with = {curl_easy_init(), arena, request};
+    exchange with = {curl_easy_init(), host, arena, request};
     if (with.curl) {
-        set_trust(with.curl, host, env);
+        set_trust(&with, env);
         set_request(&with);
         perform(&with);
         curl_easy_cleanup(with.curl);
