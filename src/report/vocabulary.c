@@ -11,17 +11,15 @@ static const char system_words[] =
     "arch arm arm64 auxiliary bash bat bin blackwell boot build builder builds buildtools c++ cache cc ccache cccl "
     "centos ci cicc cl clang cmake cmd com common community compat compiler compilers conda cpp cpu crt cu cuda cxx "
     "data debian debug default desktop dev devel developer dll docker driver drivers enterprise env envs etc exe "
-    "extras "
-    "fedora files g++ gcc git github gitlab gnu gpu gtx home hopper host hostx64 hostx86 hpc include installer intel "
-    "jetson kepler kits lib lib32 lib64 libexec library link linux llvm local localdomain localhost main make mamba "
-    "manjaro math maxwell micromamba microsoft mingw mingw64 miniconda miniconda3 miniforge miniforge3 mint mnt module "
-    "modules msbuild msvc msys msys64 native ninja node nvcc nvhpc nvidia nvvm opensuse opt orin packages pascal path "
-    "pip preview proc professional program programs project ptx ptxas python python3 pytorch quadro real redhat "
-    "release "
-    "rhel rocky root rtx run sbin sbsa scripts sdk server share shared site sm so source src srv std stubs studio suse "
-    "sys system system32 target targets tegra temp tesla test tests thor thrust tmp tool toolkit tools torch turing "
-    "ubuntu ucrt um user users usr var vc venv virtual visual volta vs win win32 win64 windows work workspace wsl x64 "
-    "x86 x86_64 xavier ";
+    "extras fedora files g++ gcc git github gitlab gnu gpu gtx home hopper host hostx64 hostx86 hpc inc include "
+    "installer intel jetson kepler kits lib lib32 lib64 libexec library link linux llvm local localdomain localhost "
+    "main make mamba manjaro math maxwell micromamba microsoft mingw mingw64 miniconda miniconda3 miniforge "
+    "miniforge3 mint mnt module modules msbuild msvc msys msys64 native ninja node nvcc nvhpc nvidia nvvm opensuse "
+    "opt orin packages pascal path pip preview proc professional program programs project ptx ptxas python python3 "
+    "pytorch quadro real redhat release rhel rocky root rtx run sbin sbsa scripts sdk server share shared site sm so "
+    "source src srv std stubs studio suse sys system system32 target targets tegra temp tesla test tests thor thrust "
+    "tmp tool toolkit tools torch turing ubuntu ucrt um user users usr var vc venv virtual visual volta vs win win32 "
+    "win64 windows work workspace wsl x64 x86 x86_64 xavier ";
 
 static void put_word(cd_buffer *out, const char *word)
 {
@@ -52,6 +50,8 @@ cd_vocabulary cd_vocabulary_of_reports(cd_arena *arena)
     /* The rules' pages use the words of the findings, and quote the compilers' messages. */
     cd_buffer prose = {.arena = arena};
     cd_put(&prose, " error warning note pass fail never ok idle ");
+    /* Rules compare these in the names of variables, GPUs and generators, but never as folders. */
+    cd_put(&prose, "abi arg features finish forward geforce makefiles msystem nmake platform unix ");
     cd_strings ids = cd_rule_ids(arena);
     CD_EACH (const char, id, ids) {
         put_word(&prose, id);

@@ -48,9 +48,9 @@ static void check_machine(cd_host *host, const char *name)
     bool has_facts = !cd_json_member(json, "log");
     cJSON_Delete(json);
     if (has_facts) {
-        cd_strings words =
-            CD_STRINGS(arena, "cuda", "gcc", "error", "linux", "windows", "dev", "nvidia", "root", "build", "user",
-                       "conda", "cmake", "torch", "bin", "lib", "host", "pascal", "v", "x64");
+        cd_strings words = CD_STRINGS(arena, "cuda", "gcc", "error", "linux", "windows", "dev", "nvidia", "root",
+                                      "build", "user", "conda", "cmake", "torch", "bin", "lib", "host", "pascal", "v",
+                                      "x64", "abi", "geforce", "platform", "msystem", "unix");
         check_replay(arena, name, machine, (cd_personal){words, words, CD_STRINGS(arena, "/root", "/opt/conda", "/")});
 
         /* The same machine, with what it has installed moved into a home folder. */
