@@ -15,12 +15,20 @@ static bool wants_color(const cd_app *app)
     return !cd_env_get(&app->env, app->host->os, "NO_COLOR") && app->host->is_terminal(app->host, CD_STDOUT);
 }
 
+/* A replay says nothing of this machine, unless the options bring in its paths or text. */
+static bool holds_local_text(const cd_app *app)
+{
+    const cd_options *options = &app->options;
+    return !app->saved_personal || options->log || options->build.command.count || options->build.nvcc ||
+           options->build.ccbin;
+}
+
 static void protect(cd_app *app, cJSON *report)
 {
     cd_personal personal = {0};
     if (app->saved_personal)
         cd_add_personal(app->arena, &personal, app->saved_personal);
-    if (!app->saved_personal || app->options.log)
+    if (holds_local_text(app))
         cd_add_local_personal(app->host, app->arena, &app->env, &personal);
     if (app->options.no_redact)
         cd_save_personal(app->arena, report, &personal);

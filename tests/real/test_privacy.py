@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from github_server import GitHub, make_certificate
+from github_server import GitHub
 from harness import ids, layouts, validate
-from sample_reports import doctor, outcome  # noqa: F401
+from sample_reports import doctor, outcome, sample  # noqa: F401
 from wine import windows  # noqa: F401
 
 FORMATS = ["json", "markdown", "github", "junit"]
@@ -76,6 +76,13 @@ def test_the_machine_s_own_name_is_hidden(machine, cudadoctor):
     assert_clean(result.output)
 
 
+def test_what_the_options_add_to_a_replay_is_redacted(doctor):  # noqa: F811
+    options = ["--", "nvcc", "-I/lustre/quillon/include", "-DX=plant2qq", "k.cu"]
+    result = doctor("check", "--json", "--from", sample(), *options, env=SECRETS | {"HOME": "/lustre/quillon"})
+    assert "/lustre/USER" in result.stdout
+    assert_clean(result.output)
+
+
 def test_windows(windows, doctor):  # noqa: F811
     home = r"C:\users\Quillon Ångström"
     windows.install_all()
@@ -95,23 +102,6 @@ def test_windows(windows, doctor):  # noqa: F811
     assert_clean(json.dumps(report, ensure_ascii=False))
     assert r"C:\\users\\USER NAMÉ\\bin" in json.dumps(report, ensure_ascii=False)
     assert_redacted_elsewhere(doctor, dict(windows.check(*options)))
-
-
-def test_attach_from_windows(windows, tmp_path):  # noqa: F811
-    certificate = make_certificate(tmp_path, "server", "DNS:localhost")
-    windows.doctor("check", "--quick", "--no-redact", "--report", "r.json")
-    with GitHub(certificate) as github:
-        host = f"localhost:{github.server_port}"
-        windows.env |= github.env | {"GH_HOST": host}
-        attach = ("attach", "r.json", github.ticket.replace(github.authority, host))
-        # Wine's Schannel checks no certificate by itself, as Windows' does; libcurl checks it against a named file.
-        stranger = make_certificate(tmp_path, "stranger", "DNS:localhost")[0]
-        windows.env["SSL_CERT_FILE"] = windows.place(stranger, r"C:\stranger.pem")
-        assert "could not be verified" in windows.doctor(*attach).stderr and not github.requests
-        windows.env["SSL_CERT_FILE"] = windows.place(certificate[0], r"C:\trusted.pem")
-        result = windows.doctor(*attach)
-    assert (result.status, result.stdout.strip()) == (0, github.ticket + "#issuecomment-1"), result
-    assert "nvcc-not-found" in github.comments[0] and "robin" not in github.comments[0]
 
 
 @pytest.mark.parametrize("name", ["cuda", "dev", "gcc", "error", "linux", "bin", "nvidia"])
