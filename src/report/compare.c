@@ -88,6 +88,8 @@ static size_t temporary_name_at(const char *text, size_t *kept)
         {"tmp.", ALPHANUMERIC, 10, 10},
         {"tmp", DIGITS SMALL_LETTERS "_", 8, 8},
         {"pip-build-env-", DIGITS SMALL_LETTERS "_", 8, 8},
+        {"pip-req-build-", DIGITS SMALL_LETTERS "_", 8, 8},
+        {"pip-install-", DIGITS SMALL_LETTERS "_", 8, 8},
     };
     for (size_t i = 0; i < CD_COUNT(names); i++) {
         const char *rest = cd_after_prefix(text, names[i].prefix);

@@ -50,6 +50,8 @@ def test_times_temporary_names_and_the_order_of_members_are_no_difference(doctor
     first, second = sample(), json.loads(json.dumps(sample(), sort_keys=True))
     first["facts"]["trial"]["output"] = "/cudadoctor-Ab12Cd/tmpxft_00001a_00000000-6_k.ii\n10:00:01 cmTC_1a2b3 (0.3s)"
     second["facts"]["trial"]["output"] = "/cudadoctor-zzZZ99/tmpxft_0000ff_00000000-6_k.ii\n9:59:59 cmTC_fffff (12.1s)"
+    first["facts"]["trial"]["output"] += " /pip-install-ab_12cde/k.cu /pip-req-build-0a1b2c3d"
+    second["facts"]["trial"]["output"] += " /pip-install-zz99yy88/k.cu /pip-req-build-q_w_e_rt"
     second["facts"]["temp"]["free_megabytes"] = 123456
     second["facts"]["places"].reverse()
     assert doctor("diff", first, second).code == 0
