@@ -307,6 +307,7 @@ void cd_probe_studios(cd_survey *survey)
     follow_legacy_records(survey);
     follow_folders_and_variables(survey);
     survey->facts->windows.studios.known = true;
+    survey->facts->compilers.known = true;
 
     cd_strings on_path = cd_note_program(survey, survey->path, "cl");
     CD_EACH (const char, cl, on_path)

@@ -175,7 +175,7 @@ static void ccbin_mismatch(const cd_toolchain *picked, const cd_cl_setup *setup,
             ? "-ccbin and PATH spell the folder of cl.exe differently, and with --use-local-env nvcc compares the text"
             : "the first cl.exe on PATH is not the one that -ccbin names");
     cd_add_evidence(finding, "PATH has %s", setup->on_path);
-    cd_add_evidence(finding, "-ccbin, from %s, is %s", choice->source, choice->named);
+    cd_add_evidence(finding, "%s names %s", choice->source, choice->named);
     if (finding->severity == CD_WARNING)
         cd_add_evidence(finding,
                         "nvcc takes -ccbin here, but stops once --use-local-env is given, as MSBuild gives it");
@@ -188,7 +188,7 @@ static void ccbin_mismatch(const cd_toolchain *picked, const cd_cl_setup *setup,
         cd_fix_activate(finding, picked, picked->compiler);
         return;
     }
-    cd_fix_summary(finding, "Name no compiler in %s, so that nvcc takes the one on PATH", choice->source);
+    cd_fix_summary(finding, "Drop the compiler that %s names, so that nvcc takes the one on PATH", choice->source);
     if (!cd_fix_drop_option(finding, picked, CD_STRINGS(arena, "-ccbin", "--compiler-bindir"), true) &&
         choice->variable)
         cd_fix_change(finding, CD_UNSET, choice->variable, NULL);

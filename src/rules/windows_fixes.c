@@ -150,8 +150,8 @@ void cd_fix_use_cl(cd_finding *finding, const cd_toolchain *picked, const cd_com
         cd_fix_change(finding, CD_SET, "DISTUTILS_USE_SDK", "1");
 
     if (names_another)
-        cd_fix_summary(finding, "Name no compiler in %s, and use %s from its x64 developer prompt", choice->source,
-                       title);
+        cd_fix_summary(finding, "Drop the compiler that %s names, and use %s from its x64 developer prompt",
+                       choice->source, title);
     else
         cd_fix_summary(finding,
                        "Activate %s for x64 (in CLion, choose the Visual Studio toolchain with architecture amd64)",

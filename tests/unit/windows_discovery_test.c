@@ -80,6 +80,13 @@ static void asks_vswhere_only_when_the_records_name_nothing(void **state)
     assert_false(cd_contains(cd_join(*state, machine->started, "\n"), "vswhere"));
 }
 
+static void knows_that_a_bare_machine_has_no_compiler(void **state)
+{
+    const cd_facts *facts = facts_of(bare_machine(*state));
+    assert_true(facts->compilers.known);
+    assert_int_equal(facts->compilers.count, 0);
+}
+
 static void takes_the_version_of_cl_from_its_resource_or_else_its_folder(void **state)
 {
     static const char *const versions[][2] = {
@@ -190,6 +197,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(asks_vswhere_only_when_the_records_name_nothing),
+        ARENA_TEST(knows_that_a_bare_machine_has_no_compiler),
         ARENA_TEST(takes_the_version_of_cl_from_its_resource_or_else_its_folder),
         ARENA_TEST(finds_the_toolkits_of_conda_and_pip),
         ARENA_TEST(tells_a_dead_autorun_command_from_a_guarded_one),

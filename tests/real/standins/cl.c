@@ -48,6 +48,7 @@ static void add_variable(list *to, const char *name, const char *separators)
     char *value = getenv(name) ? _strdup(getenv(name)) : NULL;
     for (char *part = value ? strtok(value, separators) : NULL; part; part = strtok(NULL, separators))
         add(to, part);
+    free(value);
 }
 
 static BOOL exists(const char *path)
@@ -106,9 +107,8 @@ static void add_argument(list *to, const char *argument)
     fclose(file);
 }
 
-static const char *value_of(const list *args, int *at, const char *option)
+static const char *value_of(const list *args, int *at, const char *argument, const char *option)
 {
-    const char *argument = args->items[*at] + 1;
     if (strncmp(argument, option, strlen(option)) != 0)
         return NULL;
     return argument[strlen(option)] || *at + 1 == args->count ? argument + strlen(option) : args->items[++*at];
@@ -129,15 +129,15 @@ static void read_option(job *j, const list *args, int *at)
         add(&j->library_dirs, option + 8);
     else if (!_strnicmp(option, "OUT:", 4))
         j->output = option + 4;
-    else if ((value = value_of(args, at, "Fo")) || (value = value_of(args, at, "Fe")))
+    else if ((value = value_of(args, at, option, "Fo")) || (value = value_of(args, at, option, "Fe")))
         j->output = value;
-    else if ((value = value_of(args, at, "Fd")))
+    else if ((value = value_of(args, at, option, "Fd")))
         j->database = value;
-    else if ((value = value_of(args, at, "FI")))
+    else if ((value = value_of(args, at, option, "FI")))
         add(&j->cpp, text("-include%s", value));
-    else if ((value = value_of(args, at, "D")))
+    else if ((value = value_of(args, at, option, "D")))
         add(&j->cpp, text("-D%s", value));
-    else if ((value = value_of(args, at, "I")))
+    else if ((value = value_of(args, at, option, "I")))
         add_path(j, "-I", value);
 }
 
