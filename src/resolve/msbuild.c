@@ -177,7 +177,5 @@ void cd_resolve_msbuild(cd_toolchain *picked)
     if (nvcc.path && cd_variable_of(picked, nvcc.source))
         nvcc.variable = nvcc.source;
     picked->available = setup.studio != NULL;
-    cd_add_project_needs(picked);
-    cd_resolve_nvcc_run(picked, nvcc.path ? nvcc : intended_nvcc(picked, &setup), (cd_choice){0}, (cd_strings){0});
-    cd_resolve_cmake_components(picked);
+    cd_resolve_studio_generator(picked, nvcc.path ? nvcc : intended_nvcc(picked, &setup));
 }

@@ -283,8 +283,20 @@ static const char *excuse_for(const cd_toolchain *picked, cd_rule_id rule)
     return NULL;
 }
 
+void cd_withdraw(cd_findings *out, cd_rule_id rule)
+{
+    size_t kept = 0;
+    CD_EACH (cd_finding, finding, out->all)
+        if (finding->rule != rule)
+            out->all.items[kept++] = finding;
+    out->all.count = kept;
+}
+
 static void excuse_faults(const cd_toolchain *picked, cd_findings *out)
 {
+    /* A package's toolkit need not be that of MSBuild's CUDA files. */
+    if (cd_cuda_use_of(picked) != CD_USES_LANGUAGE)
+        cd_withdraw(out, CD_VS_INTEGRATION_MISMATCH);
     CD_EACH (cd_finding, finding, out->all) {
         const char *excuse = finding->severity == CD_ERROR ? excuse_for(picked, finding->rule) : NULL;
         if (excuse) {

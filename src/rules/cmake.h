@@ -13,5 +13,7 @@ void cd_judge_cmake_hpc_sdk(const cd_toolchain *picked, cd_findings *out);
 void cd_fix_cmake_toolkit(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit);
 /* Where a fix changes variables that CMake reads only once, adds the steps that make it read them again. */
 void cd_renew_build_folders(cd_finding *finding, const cd_toolchain *picked);
+/* Takes back what other rules found under that id. */
+void cd_withdraw(cd_findings *out, cd_rule_id rule);
 
 #endif

@@ -49,16 +49,6 @@ static bool loses_runtime(const cd_toolchain *picked)
            cd_find_library(picked, picked->settings->library_folders, "cudadevrt").found != CD_NO;
 }
 
-/* The runtime is installed, so advice to install it would mislead. */
-static void withdraw(cd_findings *out, cd_rule_id rule)
-{
-    size_t kept = 0;
-    CD_EACH (cd_finding, finding, out->all)
-        if (finding->rule != rule)
-            out->all.items[kept++] = finding;
-    out->all.count = kept;
-}
-
 static bool root_behind_link(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_toolkit *toolkit = picked->toolkit;
@@ -82,7 +72,8 @@ static bool root_behind_link(const cd_toolchain *picked, cd_findings *out)
             break;
         }
     }
-    withdraw(out, CD_CUDART_MISSING);
+    /* The runtime is installed, so advice to install it would mislead. */
+    cd_withdraw(out, CD_CUDART_MISSING);
     return true;
 }
 

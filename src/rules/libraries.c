@@ -126,7 +126,10 @@ static void runtime_missing(const cd_toolchain *picked, cd_findings *out)
             continue;
         cd_finding *f =
             cd_add_finding(out, CD_CUDART_MISSING, CD_ERROR, "the linker will not find the CUDA runtime (%s)", library);
-        if (!say_what_lacks(f, picked, NULL, library)) {
+        /* CMake finds components in folders that the linker does not search. */
+        cd_toolchain linking = *picked;
+        linking.component_folders = picked->library_folders;
+        if (!say_what_lacks(f, &linking, NULL, library)) {
             const cd_component *cudart = cd_component_named("cudart");
             cd_component with_archives = *cudart;
             with_archives.packages.conda = cd_equals(library, "cudart") ? cudart->packages.conda : "cuda-cudart-static";

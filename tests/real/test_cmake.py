@@ -296,6 +296,12 @@ def cxx_is_gone(m, cmake):
     project(m, cmake, languages="CXX CUDA")
 
 
+@in_each_release([], error="cudart-missing", says="cannot find -lcudadevrt", curable=True)
+def wheels_without_lib64(m, cmake):
+    layouts.pip(m)
+    project(m, cmake)
+
+
 @in_each_release([], absent=("cudart-missing",))
 def link_folder_in_the_flags(m, cmake):
     project(m, cmake, before=f"set(CMAKE_CUDA_FLAGS -L{layouts.pip(m)}/lib)")

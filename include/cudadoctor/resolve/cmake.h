@@ -20,7 +20,7 @@ cd_generator cd_cmake_generator(const cd_toolchain *picked);
 void cd_add_project_needs(cd_toolchain *picked);
 void cd_resolve_cmake_components(cd_toolchain *picked);
 
-/* Resolves a build with a Visual Studio generator, in which the CUDA language gets MSBuild's `nvcc`. */
+/* The rest of a build that MSBuild runs, with or without CMake. `nvcc` is the one that its CUDA files lead to. */
 void cd_resolve_studio_generator(cd_toolchain *picked, cd_choice nvcc);
 
 typedef enum {
