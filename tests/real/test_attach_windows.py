@@ -32,10 +32,7 @@ def installed(certificate, windows):  # noqa: F811
     der = ssl.PEM_cert_to_DER_cert(certificate[0].read_text())
     digest = hashlib.sha1(der).digest()
     blob = b"".join(struct.pack("<III", kind, 1, len(data)) + data for kind, data in ((3, digest), (32, der)))
-    key = f"{ROOTS}\\{digest.hex().upper()}"
-    windows.prefix.import_registry([f"[{key}]", f'"Blob"=hex:{blob.hex(",")}'])
-    yield
-    windows.prefix.import_registry([f"[-{key}]"])
+    windows.set_registry(f"{ROOTS}\\{digest.hex().upper()}", "Blob", blob)
 
 
 def attach(windows, host):  # noqa: F811

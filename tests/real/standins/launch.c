@@ -13,13 +13,25 @@ static wchar_t *take(wchar_t **rest)
     return text;
 }
 
-/* "set" KEY NAME VALUE, "drop value" KEY NAME, or "drop key" KEY. What is gone already need not be dropped. */
+static LSTATUS set_bytes(HKEY hive, const wchar_t *key, const wchar_t *name, const wchar_t *hex)
+{
+    static BYTE bytes[1 << 17];
+    DWORD size = 0;
+    for (; hex[0] && hex[1]; hex += 2)
+        bytes[size++] = (BYTE)wcstoul((wchar_t[]){hex[0], hex[1], 0}, NULL, 16);
+    return RegSetKeyValueW(hive, key, name, REG_BINARY, bytes, size);
+}
+
+/* "set" KEY NAME TEXT, "set bytes" KEY NAME HEX, "drop value" KEY NAME, or "drop key" KEY. What is gone already need
+ * not be dropped. */
 static LSTATUS change_registry(const wchar_t *verb, wchar_t **rest)
 {
     const wchar_t *path = take(rest), *key = wcschr(path, L'\\') + 1;
     HKEY hive = wcsncmp(path, L"HKEY_CURRENT_USER", 17) ? HKEY_LOCAL_MACHINE : HKEY_CURRENT_USER;
-    if (!wcscmp(verb, L"set")) {
+    if (!wcsncmp(verb, L"set", 3)) {
         const wchar_t *name = take(rest), *value = take(rest);
+        if (!wcscmp(verb, L"set bytes"))
+            return set_bytes(hive, key, name, value);
         return RegSetKeyValueW(hive, key, name, REG_SZ, value, (DWORD)((wcslen(value) + 1) * sizeof *value));
     }
     LSTATUS status = wcscmp(verb, L"drop key") ? RegDeleteKeyValueW(hive, key, take(rest)) : RegDeleteTreeW(hive, key);

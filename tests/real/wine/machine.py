@@ -110,7 +110,8 @@ class Machine:
 
     def set_registry(self, key, name, value, own_key=True):
         """With own_key the whole key goes when the test ends; otherwise only the value."""
-        self.prefix.registry_changes += ["set", key, name, value]
+        is_text = isinstance(value, str)
+        self.prefix.registry_changes += ["set", key, name, value] if is_text else ["set bytes", key, name, value.hex()]
         self._undo += ["drop key", key] if own_key else ["drop value", key, name]
 
     def save_variable(self, name, value, system=False):
