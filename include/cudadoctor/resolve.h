@@ -73,6 +73,8 @@ cd_choice cd_choose_by_variable(const cd_toolchain *picked, const char *variable
 cd_choice cd_choose_from_path(const cd_toolchain *picked, const char *name);
 /* Whether it names a path that was never looked at, as when a saved report is asked about another build. */
 bool cd_is_undescribed(const cd_toolchain *picked, const cd_choice *choice);
+/* Whether the facts can show that a program is not on PATH. */
+bool cd_knows_path(const cd_toolchain *picked);
 /* The value of a variable; NULL if unset or empty. */
 const char *cd_variable_of(const cd_toolchain *picked, const char *name);
 

@@ -3,14 +3,16 @@
 static const char *const origin_names[] = {"", "argument", "preset", "cache", "variable", NULL};
 
 static const cd_field setting_fields[] = {
-    CD_FIELD(cd_cmake_setting, name, TEXT),     CD_FIELD(cd_cmake_setting, value, TEXT),
-    CD_FIELD(cd_cmake_setting, source, TEXT),   CD_CHOICE(cd_cmake_setting, origin, origin_names),
+    CD_FIELD(cd_cmake_setting, name, TEXT),
+    CD_FIELD(cd_cmake_setting, value, TEXT),
+    CD_TEXT_OR(cd_cmake_setting, source, "the project"),
+    CD_CHOICE(cd_cmake_setting, origin, origin_names),
     CD_FIELD(cd_cmake_setting, searched, FLAG),
 };
 static const cd_shape setting_shape = CD_SHAPE(cd_cmake_setting, setting_fields);
 
 static const cd_field demand_fields[] = {
-    CD_FIELD(cd_cmake_demand, name, TEXT),       CD_FIELD(cd_cmake_demand, source, TEXT),
+    CD_FIELD(cd_cmake_demand, name, TEXT),       CD_TEXT_OR(cd_cmake_demand, source, "the project"),
     CD_FIELD(cd_cmake_demand, uncertain, FLAG),  CD_FIELD(cd_cmake_demand, optional, FLAG),
     CD_FIELD(cd_cmake_demand, early, FLAG),      CD_FIELD(cd_cmake_demand, exact, FLAG),
     CD_FIELD(cd_cmake_demand, version, VERSION),

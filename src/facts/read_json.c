@@ -90,6 +90,8 @@ static const char *read_record(cd_arena *arena, const cd_shape *shape, const cJS
         return " must be an object";
     for (const cd_field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
         const cJSON *member = cJSON_GetObjectItemCaseSensitive(json, field->name);
+        if (field->fallback)
+            *(const char **)((char *)record + field->offset) = field->fallback;
         if (!member || cJSON_IsNull(member))
             continue;
         const char *problem = read_value(arena, field, member, (char *)record + field->offset);

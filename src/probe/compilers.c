@@ -116,6 +116,7 @@ static void read_localrc(cd_survey *survey, cd_compiler *compiler)
         return;
     compiler->localrc = path;
     compiler->localrc_folders = cd_words(survey->arena, cd_until(survey->arena, folders, ";\n"), " \t\r=");
+    compiler->localrc_folders.known = true;
     CD_EACH (const char, folder, compiler->localrc_folders)
         cd_note_place(survey, folder);
 }

@@ -47,6 +47,7 @@ cd_facts *cd_examine_again(cd_host *host, cd_arena *arena, const cd_env *env, co
     cd_facts *facts = CD_NEW(arena, cd_facts);
     facts->build = *build;
     facts->failures.known = true;
+    facts->places.known = true;
     cd_survey survey = {
         .arena = arena, .host = host, .os = host->os, .facts = facts, .env = *env, .progress = progress};
 

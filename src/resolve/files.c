@@ -77,7 +77,7 @@ cd_strings cd_missing_parts(const cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
     cd_strings missing = {0};
-    if (!picked->toolkit || !picked->program_folders.known)
+    if (!picked->toolkit || !picked->program_folders.known || !cd_knows_path(picked))
         return missing;
 
     bool links = !picked->options.compile_only;

@@ -39,6 +39,12 @@ cd_choice cd_choose_from_path(const cd_toolchain *picked, const char *name)
     return (cd_choice){.source = "PATH", .path = cd_choose(picked, name, "PATH").path};
 }
 
+bool cd_knows_path(const cd_toolchain *picked)
+{
+    const cd_variable *path = cd_env_find(picked->env, picked->os, "PATH");
+    return picked->env->known && picked->facts->places.known && (!path || path->value);
+}
+
 bool cd_is_undescribed(const cd_toolchain *picked, const cd_choice *choice)
 {
     return cd_path_has_folder(picked->os, choice->named) &&

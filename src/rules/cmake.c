@@ -165,7 +165,8 @@ static void findcuda_removed(const cd_toolchain *picked, cd_findings *out)
         cd_add_finding(out, CD_NVCC_NOT_FOUND, fails ? CD_ERROR : CD_WARNING,
                        "find_package(CUDA) finds nothing in a project that asks for CMake 3.27's policies");
     finding->disproved_by = CD_NO_TRIAL;
-    cd_add_evidence(finding, "%s calls it, and policy CMP0146 removes the FindCUDA module", project->legacy.source);
+    cd_add_evidence(finding, "%s calls it, and policy CMP0146 removes the FindCUDA module",
+                    cd_or(project->legacy.source, "the project"));
     cd_fix_summary(
         finding,
         "Use enable_language(CUDA) and find_package(CUDAToolkit), or put cmake_policy(SET CMP0146 OLD) before it");
@@ -203,8 +204,9 @@ static void compiler_set_badly(const cd_toolchain *picked, cd_findings *out)
         cd_finding *finding =
             cd_add_finding(out, CD_CUDA_PATH_MISMATCH, CD_WARNING,
                            "the project sets CMAKE_CUDA_COMPILER after project() has already chosen the compiler");
-        cd_add_evidence(finding, "%s enables CUDA, and %s then names %s", project->language.source,
-                        project->late_compiler.source, project->late_compiler.name);
+        cd_add_evidence(finding, "%s enables CUDA, and %s then names %s",
+                        cd_or(project->language.source, "the project"), project->late_compiler.source,
+                        project->late_compiler.name);
         cd_add_evidence(finding, "CMake keeps the version, flags and libraries of the first, or configures in a loop");
         cd_fix_summary(finding, "Set it before project(), or pass -DCMAKE_CUDA_COMPILER=, in a new build folder");
     }

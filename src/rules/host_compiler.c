@@ -29,7 +29,7 @@ static const char *why_no_program(const cd_toolchain *picked)
     if (!*choice->named)
         return "is empty";
     if (!choice->path)
-        return picked->env->known ? "is not on PATH" : NULL;
+        return cd_knows_path(picked) ? "is not on PATH" : NULL;
     if (picked->compiler)
         return picked->compiler->compiles_cxx != CD_UNKNOWN && picked->compiler->family == CD_FAMILY_UNKNOWN
                    ? "is no compiler that nvcc knows"
@@ -71,7 +71,7 @@ static bool ccbin_invalid(const cd_toolchain *picked, cd_findings *out)
 static const char *missing_program(const cd_toolchain *picked)
 {
     const cd_choice *choice = &picked->compiler_choice;
-    if (!picked->facts->compilers.known || !picked->env->known)
+    if (!picked->facts->compilers.known || !cd_knows_path(picked))
         return NULL;
     if (!choice->named && (!choice->path || !cd_choose_from_path(picked, "gcc").path))
         return "gcc";

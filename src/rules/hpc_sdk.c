@@ -52,7 +52,7 @@ static void versionless_folder(const cd_toolchain *picked, cd_findings *out)
         is_launcher_root
             ? "PyTorch takes the HPC SDK's compilers folder for the toolkit"
             : "nvcc is reached through the HPC SDK's version-less cuda folder, where CMake finds no libraries");
-    cd_add_evidence(f, "%s leads to %s", picked->nvcc->path, toolkit->nvcc);
+    cd_add_evidence(f, "%s leads to %s", picked->nvcc->path, cd_or(toolkit->nvcc, toolkit->root));
     cd_add_evidence(f, "%s",
                     is_launcher_root ? "that folder has none of CUDA's headers or libraries"
                                      : "that folder has no targets/, so CMake fails with \"cannot find -lcudadevrt\"");
@@ -97,7 +97,7 @@ static void math_libs_hidden(const cd_toolchain *picked, cd_findings *out)
 static void localrc_stale(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_compiler *compiler = picked->compiler;
-    if (!compiler || !compiler->localrc)
+    if (!compiler || !compiler->localrc || !compiler->localrc_folders.known)
         return;
     const char *gone = NULL;
     CD_EACH (const char, folder, compiler->localrc_folders)

@@ -96,7 +96,7 @@ static void nvcc_missing(const cd_toolchain *picked, cd_findings *out)
     const cd_facts *facts = picked->facts;
     bool is_missing =
         picked->nvcc ? wraps_nothing(picked->nvcc)
-                     : facts->nvccs.known && picked->env->known && !cd_is_undescribed(picked, &picked->nvcc_choice);
+                     : facts->nvccs.known && cd_knows_path(picked) && !cd_is_undescribed(picked, &picked->nvcc_choice);
     /* MSBuild does not search for nvcc, and a cache that names a lost one is stale: their own rules say more. */
     bool is_explained_elsewhere = (picked->tool == CD_TOOL_MSBUILD && facts->toolkits.count) ||
                                   (picked->nvcc_choice.from_file && picked->tool != CD_TOOL_NVCC);

@@ -26,6 +26,7 @@ typedef struct cd_field {
     size_t offset;
     const cd_shape *shape;
     const char *const *names;
+    const char *fallback; /* for text that messages quote, in a report that lacks it */
 } cd_field;
 
 /* In a list, the first field is the item's key: an item whose key is missing text is refused. */
@@ -36,10 +37,11 @@ struct cd_shape {
 };
 
 /* clang-format off */
-#define CD_FIELD(owner, member, kind) {#member, CD_FIELD_##kind, offsetof(owner, member), NULL, NULL}
-#define CD_CHOICE(owner, member, names) {#member, CD_FIELD_CHOICE, offsetof(owner, member), NULL, names}
-#define CD_RECORD(owner, member, shape) {#member, CD_FIELD_RECORD, offsetof(owner, member), &(shape), NULL}
-#define CD_RECORDS(owner, member, shape) {#member, CD_FIELD_LIST, offsetof(owner, member), &(shape), NULL}
+#define CD_FIELD(owner, member, kind) {#member, CD_FIELD_##kind, offsetof(owner, member), NULL, NULL, NULL}
+#define CD_TEXT_OR(owner, member, text) {#member, CD_FIELD_TEXT, offsetof(owner, member), NULL, NULL, text}
+#define CD_CHOICE(owner, member, names) {#member, CD_FIELD_CHOICE, offsetof(owner, member), NULL, names, NULL}
+#define CD_RECORD(owner, member, shape) {#member, CD_FIELD_RECORD, offsetof(owner, member), &(shape), NULL, NULL}
+#define CD_RECORDS(owner, member, shape) {#member, CD_FIELD_LIST, offsetof(owner, member), &(shape), NULL, NULL}
 #define CD_SHAPE(owner, fields) {sizeof(owner), fields, sizeof(fields) / sizeof((fields)[0])}
 /* clang-format on */
 
