@@ -98,11 +98,13 @@ void cd_note_library(cd_survey *survey, const char *folder, const char *library)
 /* Wheels and run-time packages have libcublas.so.13, which -lcublas does not find. */
 static void note_versioned_libraries(cd_survey *survey, cd_place *place)
 {
-    cd_strings paths = cd_glob(survey, place->path, "lib*.so.*");
+    cd_strings paths = cd_glob(survey, place->path, "lib*");
     CD_EACH (const char, path, paths) {
         const char *file = cd_path_name(survey->arena, survey->os, path);
-        bool has_one_number = !cd_contains(cd_after(file, ".so."), ".");
-        if (has_one_number && cd_component_of_library(cd_until(survey->arena, file + strlen("lib"), ".")))
+        const char *number = cd_after(file, ".so.");
+        const char *library = cd_until(survey->arena, file + strlen("lib"), ".");
+        if (number && !cd_contains(number, ".") && cd_component_of_library(library) &&
+            !cd_strings_has(place->libraries, cd_format(survey->arena, "lib%s.so", library)))
             cd_strings_add_once(survey->arena, &place->libraries, file);
     }
 }

@@ -71,7 +71,7 @@ static cd_strings in_environment(const library_search *search, const char *name)
 }
 
 /* find_library's order. The module puts `own_prefix` at the end of CMAKE_PREFIX_PATH. */
-static void add_in_order(library_search *search, const char *own_prefix, cd_strings hints, cd_strings last)
+static void add_in_order(library_search *search, const char *own_prefix, cd_strings hints)
 {
     const cd_toolchain *picked = search->picked;
     if (!cd_version_below(picked->facts->cmake.project.policies, 3, 12)) {
@@ -91,7 +91,6 @@ static void add_in_order(library_search *search, const char *own_prefix, cd_stri
         if (cd_ends_with(folder, "/compilers/bin"))
             add_folder(search, folder);
     add_prefixes(search, cd_system_prefixes(picked));
-    add_folders(search, last);
 }
 
 static cd_strings as_cmake_reads(const cd_toolchain *picked, cd_strings folders)
@@ -173,20 +172,23 @@ cd_strings cd_library_candidates(const cd_toolchain *picked)
     if (cd_only_uses_findcuda(&picked->facts->cmake.project)) {
         add_folder(&search, root);
         add_folders(&search, in_environment(&search, "CUDA_PATH"));
-        add_in_order(&search, NULL, (cd_strings){0}, (cd_strings){0});
+        add_in_order(&search, NULL, (cd_strings){0});
         return search.folders;
     }
 
     library_search runtime = {picked, search.nvcc, search.release, usual_suffixes(picked), {0}};
     bool root_is_prefix = cmake_is_before(picked, 4, 2);
-    cd_strings last = nvcc_link_folders(&search);
-    cd_strings_add(arena, &last, root);
-    add_in_order(&runtime, root_is_prefix ? root : NULL, (cd_strings){0}, last);
+    add_in_order(&runtime, root_is_prefix ? root : NULL, (cd_strings){0});
+    /* These are no prefixes, so the plain lib of pip's wheels is not tried. */
+    if (picked->os == CD_LINUX)
+        runtime.suffixes = CD_STRINGS(arena, "lib64", ".", "lib64/stubs", "lib/stubs", "stubs");
+    add_folders(&runtime, nvcc_link_folders(&search));
+    add_folder(&runtime, root);
     const char *runtime_folder = cd_find_library(picked, holding_libraries(picked, runtime.folders), "cudart").folder;
     if (!runtime_folder)
         return runtime.folders;
 
-    add_in_order(&search, NULL, hints_from(&search, runtime_folder), (cd_strings){0});
+    add_in_order(&search, NULL, hints_from(&search, runtime_folder));
     cd_strings_add(arena, &search.folders, below(picked, root, "extras/CUPTI/lib64"));
     if (picked->os == CD_WINDOWS)
         add_folders(&search, in_environment(&search, "NVTOOLSEXT_PATH"));
@@ -254,6 +256,9 @@ void cd_resolve_cmake_components(cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
     shorten_link_folders(picked);
+    /* Where nvcc compiles nothing, only the targets bring in a runtime. */
+    if (cd_cuda_use_of(picked) == CD_USES_LIBRARIES)
+        picked->options.runtime = picked->options.device_runtime = "none";
     cd_strings linker_folders = picked->component_folders;
     picked->component_folders = holding_libraries(picked, cd_library_candidates(picked));
     if (!cd_is_cmake_build(picked))

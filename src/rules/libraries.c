@@ -71,6 +71,9 @@ static bool point_to_library(cd_finding *finding, const cd_toolchain *picked, co
     } else if (versioned.path) {
         cd_add_evidence(finding, "only the run-time file %s is installed", versioned.path);
     }
+    /* find_library does not read the linker's variable. */
+    if (finding->fix.summary && picked->tool == CD_TOOL_CMAKE)
+        cd_fix_change(finding, CD_PREPEND, "CMAKE_LIBRARY_PATH", cd_or(aside.folder, versioned.folder));
     return finding->fix.summary != NULL;
 }
 

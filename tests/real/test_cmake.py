@@ -296,10 +296,16 @@ def cxx_is_gone(m, cmake):
     project(m, cmake, languages="CXX CUDA")
 
 
-@in_each_release([], error="cudart-missing", says="cannot find -lcudadevrt", curable=True)
+@in_each_release([], error="cudart-missing", says="CUDA compiler identification", explain=None, curable=True)
 def wheels_without_lib64(m, cmake):
     layouts.pip(m)
     project(m, cmake)
+
+
+@in_each_release([], error="cudart-missing", works_in=(OLD, MIDDLE), says="CUDA_CUDART", explain=None, curable=True)
+def wheels_with_a_linkable_runtime(m, cmake):
+    m.link(layouts.pip(m) / "lib/libcudart.so", "libcudart.so.13")
+    host_project(m, cmake)
 
 
 @in_each_release([], absent=("cudart-missing",))
@@ -327,6 +333,15 @@ def test_optional_cuda_fails_only_where_cmake_does(machine, test, error):
     assert first_error(report) == error
     assert finding(report, "nvcc-not-on-path")["severity"] == ("error" if error else "warning")
     assert (machine.run(BUILD[0]).code != 0) == bool(error)
+
+
+def test_the_wheels_runtime_gets_the_name_that_cmake_looks_for(machine):
+    layouts.pip(machine)
+    host_project(machine, NEW)
+    commands = finding(machine.check("--quick", "--no-redact"), "cudart-missing")["fix"]["commands"]
+    assert any(command.startswith("ln -s libcudart.so.13 ") for command in commands)
+    script = machine.write("fix.sh", "\n".join([*commands, *map(" ".join, BUILD)]))
+    assert machine.run(["/bin/bash", "-e", script]).code == 0
 
 
 def test_a_build_folder_that_outlasts_the_fix_is_named(machine):
