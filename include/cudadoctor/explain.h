@@ -11,7 +11,7 @@ typedef struct cd_log_reader cd_log_reader;
 /* The host converts bytes to text, and may be NULL for text that is UTF-8 already. */
 cd_log_reader *cd_log_open(cd_host *host, cd_arena *arena);
 void cd_log_feed(cd_log_reader *reader, const char *data, size_t size);
-/* Adds what was found to `log`. */
+/* Adds what was found to `log`. The reader can then take another log. */
 void cd_log_close(cd_log_reader *reader, cd_log_facts *log);
 
 /* The log's causes as errors, likeliest first. The fixes are lines for the system that wrote the log, in `shell` if

@@ -119,31 +119,31 @@ static size_t next_unit(const char *text, size_t size, char *replacement)
         return 1;
 
     *replacement = 0;
-    if (bytes[0] >= 0xC0 && bytes[0] < 0xE0 && size >= 2) {
+    if (bytes[0] >= 0xC0 && bytes[0] < 0xE0 && size >= 2 && cd_is_trail_byte(text[1])) {
         *replacement = plain_form((bytes[0] & 0x1FU) << 6 | (bytes[1] & 0x3FU));
         return 2;
     }
-    if (bytes[0] >= 0xE0 && bytes[0] < 0xF0 && size >= 3) {
+    if (bytes[0] >= 0xE0 && bytes[0] < 0xF0 && size >= 3 && cd_is_trail_byte(text[1]) && cd_is_trail_byte(text[2])) {
         *replacement = plain_form((bytes[0] & 0x0FU) << 12 | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU));
         return 3;
     }
     return 1;
 }
 
-size_t cd_line_tidy(char *line, size_t size)
+size_t cd_line_tidy(const char *line, size_t size, char *out)
 {
     size_t kept = 0;
     for (size_t at = 0; at < size;) {
         if ((signed char)line[at] >= ' ' && line[at] != '[') {
-            line[kept++] = line[at++];
+            out[kept++] = line[at++];
             continue;
         }
         char replacement = 0;
         size_t end = at + next_unit(line + at, size - at, &replacement);
         if (replacement && replacement != '\b')
-            line[kept++] = replacement;
+            out[kept++] = replacement;
         while (!replacement && at < end)
-            line[kept++] = line[at++];
+            out[kept++] = line[at++];
         at = end;
     }
     return kept;
@@ -154,6 +154,7 @@ static const char *const numbered_prefixes[] = {"9>", /* MSBuild */
                                                 "9:9>",
                                                 "9-9-9T9:9:9.9Z ",
                                                 "9-9-9T9:9:9Z ",
+                                                "9-9-9T9:9:9,9 ", /* pip */
                                                 "9-9-9 9:9:9,9 ", /* CI systems */
                                                 "9-9-9 9:9:9.9 ",
                                                 "9-9-9 9:9:9 ",
@@ -164,10 +165,12 @@ static const char *const numbered_prefixes[] = {"9>", /* MSBuild */
                                                 "009.0 ", /* Docker */
                                                 "9    ",  /* Spack */
                                                 NULL};
-static const char *const marked_prefixes[] = {"#9 9.9 ",    "##[*]",         /* Docker; Azure and GitHub */
-                                              "[* 9.9.9] ", "[*]: ", "[*] ", /* cargo; torchrun; IDEs and Jenkins */
-                                              "(* pid=9) ", "|",     ">",    /* Ray; BitBake; quoted text */
-                                              NULL};
+static const char *const marked_prefixes[] = {"#9 9.9 ",    "=> => # ",       /* Docker */
+                                              "##[*]",      "[9-9-9 9:9:9] ", /* CI systems */
+                                              "[* 9.9.9] ", "[*]: ",          /* cargo; torchrun */
+                                              "[*] ",       "(* pid=9) ",     /* IDEs and Jenkins; Ray */
+                                              "|",          "E   ",           /* BitBake; pytest */
+                                              ">",          NULL};
 static const char *const worded_prefixes[] = {
     "cargo:warning=", "warning: *@*: ", "warning: ", "npm ERR! ", "npm error ", NULL};
 
@@ -198,12 +201,17 @@ static size_t shape_length(const char *shape, const char *text, size_t size)
 
 static size_t one_prefix(const char *text, size_t size)
 {
-    bool is_numbered = text[0] >= '0' && text[0] <= '9';
-    const char *const *shape = is_numbered                        ? numbered_prefixes
+    size_t digits = 0;
+    while (digits < size && text[digits] >= '0' && text[digits] <= '9')
+        digits++;
+    if (digits == size)
+        return 0;
+    const char *const *shape = digits                             ? numbered_prefixes
                                : text[0] >= 'a' && text[0] <= 'z' ? worded_prefixes
                                                                   : marked_prefixes;
     for (; *shape; shape++) {
-        size_t length = is_numbered || **shape == text[0] ? shape_length(*shape, text, size) : 0;
+        bool may_fit = **shape == '0' ? text[digits] == '.' : (*shape)[digits > 0] == text[digits];
+        size_t length = may_fit ? shape_length(*shape, text, size) : 0;
         if (length)
             return length;
     }

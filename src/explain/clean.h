@@ -4,11 +4,17 @@
 
 #include <cudadoctor/base.h>
 
+static inline bool cd_is_trail_byte(char c)
+{
+    return ((unsigned char)c & 0xC0) == 0x80;
+}
+
 bool cd_line_is_ascii(const char *line, size_t size);
 /* Whether the line is printable ASCII with no colour codes, so that it needs no tidying. */
 bool cd_line_is_plain(const char *line, size_t size);
-/* Removes colour codes and control characters from UTF-8, and spells punctuation in ASCII. Returns the new size. */
-size_t cd_line_tidy(char *line, size_t size);
+/* Removes colour codes and control characters, and spells UTF-8's punctuation in ASCII. Returns the new size, which is
+   never larger, so `out` may be the line itself. */
+size_t cd_line_tidy(const char *line, size_t size, char *out);
 /* The length of the timestamps, job numbers and indentation in front of the tool's own words. */
 size_t cd_line_prefix(const char *line, size_t size, bool *is_indented);
 

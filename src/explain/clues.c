@@ -3,13 +3,13 @@
 
 /* clang-format off */
 const cd_word_list cd_wordings[] = {
-    {"absent", "No such file or directory|not found|command not found|Not a directory|file not found|"
+    {"absent", "No such file or directory|No such file|not found|command not found|Not a directory|file not found|"
                "Datei oder Verzeichnis nicht gefunden|Aucun fichier ou dossier|No existe el archivo|"
      "No existe el fichero|"
                "Arquivo ou diretório|File o directory non esistente|Нет такого файла|没有那个文件或目录|沒有此一檔案或目錄|"
                "そのようなファイルやディレクトリはありません|그런 파일이나 디렉터리가 없습니다"},
     {"unknown_command",
-     "not found|command not found|No such file or directory|is not recognized as|is not recognised as|"
+     "not found|command not found|No such file or directory|is not recognized|is not recognised|"
                         "ist entweder falsch geschrieben|Befehl nicht gefunden|Kommando nicht gefunden|"
      "n'est pas reconnu|"
                         "commande introuvable|no se reconoce|orden no encontrada|não é reconhecido|non è riconosciuto|"
@@ -21,7 +21,17 @@ const cd_word_list cd_wordings[] = {
     {"no_header", "fatal error:|cannot open source file|could not open source file|Cannot open include file:|"
                   "致命错误:|schwerwiegender Fehler:|erreur fatale:|error fatal:|фатальная ошибка:"},
     {"error_code", "CUDA error|CUDA error code|CUDA failure|cuda runtime error|cudaGetDeviceCount returned|"
-                   "cudaGetDeviceCount failed|CudaAPIError:|cuInit returned|cuInit failed"},
+                   "cudaGetDeviceCount failed|CudaAPIError:|cuInit returned|cuInit failed|CUDA driver error|"
+                   "CUDA initialization failure|cudaError_t|CUresult|might have already set an error?"},
+    {"code_is", ":|(|=|code|code:|code=|error|with error|with error:|with code|with error code|"
+                ": error|: error code|: code|with status|"},
+    {"not_finding", "Could not find|Couldn't find|Cannot find|Can't find|Unable to find|Failed to find|Did not find|"
+                    "Does not find|Could not locate|Cannot locate|Unable to locate|Failed to locate|"
+                    "Could not detect|Unable to detect"},
+    {"is_missing", "not found|was not found|is not found|were not found|could not be found|cannot be found|"
+                   "could not be located|is missing|is not installed|not installed|was not detected|not detected|"
+                   "does not exist|cannot be read|not in PATH|is required but"},
+    {"error_says", "(message):|error:|Exception:|panicked at"},
     {"no_library", "cannot find|unable to find library|library not found for|找不到|ne peut trouver|ne peut pas trouver|"
                    "no se puede encontrar|невозможно найти"},
 
@@ -29,6 +39,14 @@ const cd_word_list cd_wordings[] = {
     {"front_end_error", "type name is not allowed|user-defined literal operator not found|identifier '__|expected a|"
                         "identifier 'false_type|identifier 'char8_t|identifier 'nullptr|__bool_constant is not|"
                         "invalid type qualifier|attribute does not apply|argument list for class template 'std::pair"},
+    /* What it says in a standard header when the user's code has misused it. */
+    {"misuse", "static assertion|no instance|no operator|no suitable|no default|incomplete type|function|calling|"
+               "more than one|class|namespace|expression|a value of|a reference of|argument of|call of|cannot|"
+               "the default constructor|the object has|invalid type conversion|pointer to|qualifiers|too many|too few|"
+               "identifier 'std::|device code|exception handling|a __device__|a __host__|reference to|taking address"},
+    {"builtin_header", "surface_functions.h|texture_fetch_functions.h|surface_indirect_functions.h|"
+                       "texture_indirect_functions.h|crt/sm_70_rt.hpp|crt/sm_80_rt.hpp|crt/sm_90_rt.hpp|"
+                       "crt/device_functions.h|crt/device_functions.hpp"},
     {"type_trait", "__is_array|__is_assignable|__is_same|__is_convertible|__is_member_pointer|__is_reference|"
                    "__is_member_object_pointer|__is_pointer|__is_nothrow_convertible|__type_pack_element"},
     {"libstdcxx_symbol", "__cxa_call_terminate|std::filesystem|std::__cxx11::basic_ostringstream|"
@@ -46,15 +64,20 @@ const cd_word_list cd_names[] = {
                     "builtin_types.h|device_launch_parameters.h|fatbinary_section.h|nv/target|cub/cub.cuh|"
                     "cuda/std/type_traits|cuda/std/utility|cuda/std/tuple|cuda/std/cassert|cuda/std/limits|"
                     "thrust/complex.h|thrust/device_vector.h|thrust/host_vector.h|thrust/device_ptr.h|thrust/sort.h|"
-                    "thrust/execution_policy.h|thrust/version.h"},
+                    "thrust/execution_policy.h|thrust/version.h|cooperative_groups.h|cuComplex.h|library_types.h|"
+                    "cuda_device_runtime_api.h|device_functions.h|math_constants.h|crt/device_functions.h|"
+                    "crt/common_functions.h|cuda/atomic|cuda/functional|cuda/barrier|cuda/pipeline"},
     {"header", "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|cusparseLt.h|curand.h|"
                "curand_kernel.h|curand_mtgp32_kernel.h|cufft.h|cufftXt.h|cusolverDn.h|cusolverSp.h|cusolver_common.h|"
                "cudnn.h|cudnn_version.h|nccl.h|nvrtc.h|nppi.h|nppdefs.h|nvjpeg.h|nvml.h|cupti.h|cufile.h|"
                "nvJitLink.h|cuda_profiler_api.h|cutensor.h|nvToolsExt.h|nvToolsExtCuda.h|nvToolsExtCudaRt.h|"
-               "nvtx3/nvToolsExt.h|nvtx3/nvtx3.hpp"},
+               "nvtx3/nvToolsExt.h|nvtx3/nvtx3.hpp|nvtx3/nvToolsExtCuda.h|nvtx3/nvToolsExtCudaRt.h|cudnn_v8.h|"
+               "cudnn_v9.h|cudnn_backend.h|cufftw.h|curand_normal.h|nppcore.h|nvPTXCompiler.h|nvFatbin.h|nvvm.h|"
+               "nvshmem.h|cudss.h|NvInfer.h"},
     {"library", "cudart|cudadevrt|culibos|cuda|cuda_driver|cublas|cublasLt|cusparse|cusparseLt|curand|cufft|cufftw|"
                 "cusolver|cudnn|nccl|nvrtc|nvjpeg|nvml|nvidia-ml|cupti|cufile|nvJitLink|cutensor|nvToolsExt|nvtx3|"
-                "npp|nppc|nppi|npps|nppial|nppicc|nppidei|nppif|nppig|nppim|nppist|nppisu|nppitc"},
+                "npp|nppc|nppi|npps|nppial|nppicc|nppidei|nppif|nppig|nppim|nppist|nppisu|nppitc|nppicom|"
+                "nvtx|NvToolExt|nvptxcompiler|nvfatbin|nvvm|nvshmem|cudss|nvinfer"},
     {"runtime", "cudart|cublas|cusparse|curand|cufft|cusolver|cudnn|nccl|nvrtc|nvjpeg|cupti|cufile|nvJitLink|cutensor|"
                 "nvToolsExt|npp|nvinfer|nvvm"},
     {"standard_header", "crtdefs.h|vcruntime.h|yvals_core.h|excpt.h|limits.h|stdint.h|stdarg.h|algorithm|array|atomic|"
@@ -95,6 +118,7 @@ const cd_clue cd_clues[] = {
                   "error: namespace|error: calling|cannot open source file}"},
     {"own_error", ": % : {Fehler:|错误:|erreur:|ошибка:|오류:}"},
     {"source_error", "{.cu|.cuh|.cpp|.cc} ( % ): error"},
+    {"instantiated", "detected during {:|instantiation|implicit|processing}"},
     {"other_error", "{ModuleNotFoundError|AttributeError|NameError|TypeError|SyntaxError|KeyError|UnicodeDecodeError|"
                     "No matching distribution|Cannot find source file|Unknown CMake command|"
      "Could not find a package configuration file|"
@@ -123,7 +147,7 @@ const cd_clue cd_clues[] = {
      "{/bin/nvcc|nvcc fatal|nvcc.exe|nvcc -c|nvcc -o|CUDA compiler|CUDA object|CUDA executable|Found CUDA|"
      "/usr/local/cuda|/opt/cuda|"
                    "cudart|-gencode|.cu.obj|.cu.o:|_cuda.|CUDACC|GPU Computing Toolkit|Customizations/CUDA|"
-     "NVCC (Device)}"},
+     "NVCC (Device)|CUDA source file|CUDA support|crt/host_config.h}"},
     {"compiler_test", "{CMakeCUDACompilerId|CMakeTestCUDACompiler|CMakeFiles/cmTC_|-o cmTC_}"},
     {"cuda_identified", "The CUDA compiler identification is {NVIDIA|Clang}"},
     {"identifying", "{Compiling the CUDA compiler identification|Checking whether the CUDA compiler is NVIDIA}"},
@@ -149,8 +173,10 @@ const cd_clue cd_clues[] = {
     {"mingw", "{MinGW Makefiles|MSYS Makefiles|mingw32-make|w64-mingw32}"},
     {"mingw", "{mingw|ucrt64|w64devkit|cygwin} * {/bin/gcc.exe|/bin/g++.exe|/bin/c++.exe|/bin/cc.exe}"},
     {"mingw", "{-ccbin=|-ccbin |compiler:} ** {g++.exe|gcc.exe|/c++.exe}"},
+    {"msys", "{/msys64/|/msys32/|:/MinGW|cygwin}"},
     {"x86_target", "{HostX86/x86|HostX64/x86} {/cl.exe|/link.exe|/../|-x cu|-I}"},
     {"x86_target", "{lib.win32-|temp.win32-|--machine 32|-A Win32|/machine:X86}"},
+    {"x86_target", "CUDA/v % /lib/Win32"},
     {"x86_target", "Building for: Visual Studio {12 2013|14 2015|15 2017} !{Win64}"},
     {"x86_target", "Environment initialized for: 'x86' !{_}"},
     {"x64_target", "{HostX86/x64|HostX64/x64}"},
@@ -174,6 +200,7 @@ const cd_clue cd_clues[] = {
     {"cmake", "{/share/cmake-|You are running version} %"},
     {"cmake", "CMakeFiles/ % /CompilerId"},
     {"cmake_needed", "CMake % or higher is required"},
+    {"ancient_project", "Compatibility with CMake 3.5 has been removed"},
     {"gcc_limit", "gcc versions later than %"},
     {"clang_limit", "clang version must be less than %"},
     {"gcc", "CXX compiler identification is GNU %"},
@@ -194,6 +221,9 @@ const cd_clue cd_clues[] = {
     {"build_step", "{MSB3721|MSB3722|MSB6006|MSB8066}"},
     {"linker_needs_driver", "libcuda.so.1, needed by"},
     {"no_gpu_for_native", "is set to 'native', but no"},
+    {"no_cxx_library", "undefined reference to {__gxx_personality|__cxa_guard_|std::cout|std::ios_base::Init}"},
+    {"no_runtime_linked", "undefined reference to {__cudaRegisterFunction|__cudaUnregister|cudaMalloc|cudaFree}"},
+    {"python_headers", ": Python.h : <absent>"},
     {"shared_pdb", "{error C1041|C1041:}"},
     {"new_math", "previous function {cospi|sinpi}"},
     {"new_rsqrt", "previous function 'rsqrt"},

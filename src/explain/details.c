@@ -77,7 +77,7 @@ const cd_component *cd_component_of_file(const char *file)
     static const char *const owners[][2] = {
         {"cudadevrt", "cudart"},  {"culibos", "cudart"},    {"nvidia-ml", "nvml"}, {"npp", "nppc"},
         {"nvToolsExt.", "nvtx3"}, {"nvToolsExtC", "nvtx3"}, {"thrust/", "cccl"},   {"cub/", "cccl"},
-        {"cuda/", "cccl"},        {"nv/", "cccl"},
+        {"cuda/", "cccl"},        {"nv/", "cccl"},          {"nvtx", "nvtx3"},     {"NvToolExt", "nvToolsExt"},
     };
     for (size_t i = 0; i < CD_COUNT(owners); i++)
         if (cd_starts_with(file, owners[i][0]))

@@ -1,14 +1,10 @@
 /* Copies out of the window what a match shows: its lines, and the text that its pattern keeps. */
+#include "clean.h"
 #include "scanner.h"
 
 #include <string.h>
 
 enum { LEAD_BYTES = 120 };
-
-static bool is_trail_byte(char c)
-{
-    return ((unsigned char)c & 0xC0) == 0x80;
-}
 
 /* A long line is cut between words, so that no half of a name or a secret is left for redaction to miss. */
 static void quote_line(cd_quoted_line *quote, const cd_window *window, size_t index, size_t focus)
@@ -24,7 +20,7 @@ static void quote_line(cd_quoted_line *quote, const cd_window *window, size_t in
         for (to = from + CD_QUOTE_BYTES; to > from && text[to] != ' ';)
             to--;
         if (to <= focus || to == from)
-            for (to = from + CD_QUOTE_BYTES; to > from && is_trail_byte(text[to]);)
+            for (to = from + CD_QUOTE_BYTES; to > from && cd_is_trail_byte(text[to]);)
                 to--;
     }
     bool is_cut = to < line[1].text_at;

@@ -44,15 +44,28 @@ static bool cover(const walk *way, int index, size_t at, size_t length)
     return match_from(way, index + way->step, next);
 }
 
-static uint64_t near_keys(const walk *way, const cd_word_set *choice)
+/* How far ahead, from `least` to `most` keys, a word of the choice may first stand. More than `most` if nowhere. */
+static size_t next_chance(const walk *way, const cd_word_set *choice, size_t at, size_t least, size_t most)
 {
-    return way->step > 0 ? choice->first_keys : choice->last_keys;
+    const uint8_t *bits = way->step > 0 ? choice->starts.bits : choice->ends.bits;
+    const char *keys = way->window->keys;
+    size_t ahead = keys_ahead(way, at);
+    if (ahead < choice->peek)
+        return most + 1;
+    size_t last = most < ahead - choice->peek ? most : ahead - choice->peek;
+    size_t first_key = way->step > 0 ? at : at - choice->peek;
+    for (size_t distance = least; distance <= last; distance++) {
+        uint32_t bit = cd_filter_bit(keys + moved(way, first_key, distance), choice->peek_mask);
+        if (bits[bit / 8] >> bit % 8 & 1)
+            return distance;
+    }
+    return most + 1;
 }
 
 static bool match_words(const walk *way, int index, size_t at)
 {
     const cd_word_set *choice = way->pattern->parts[index].choice;
-    if (keys_ahead(way, at) > 0 && !(near_keys(way, choice) & cd_key_bit(key_ahead(way, at, 0))))
+    if (next_chance(way, choice, at, 0, 0) > 0)
         return false;
     CD_EACH (const cd_word, word, choice->words) {
         way->match->word[index] = word;
@@ -88,12 +101,12 @@ static bool match_gap(const walk *way, int index, size_t at)
 {
     int next = index + way->step;
     bool words_follow = next >= 0 && next < way->pattern->count && way->pattern->parts[next].kind == CD_PART_WORDS;
-    uint64_t wanted = words_follow ? near_keys(way, way->pattern->parts[next].choice) : UINT64_MAX;
-    size_t most = keys_ahead(way, at);
-    for (size_t length = 0; length <= most && length <= way->pattern->parts[index].reach; length++) {
-        if (length < most && !(wanted & cd_key_bit(key_ahead(way, at, length))))
-            continue;
-        if (cover(way, index, at, length))
+    size_t reach = way->pattern->parts[index].reach;
+    size_t most = reach < keys_ahead(way, at) ? reach : keys_ahead(way, at);
+    for (size_t length = 0; length <= most; length++) {
+        if (words_follow)
+            length = next_chance(way, way->pattern->parts[next].choice, at, length, most);
+        if (length <= most && cover(way, index, at, length))
             return true;
     }
     return false;

@@ -1,13 +1,15 @@
 #include "matcher.h"
 
-static const cd_watch *watch(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary, const char *text,
-                             cd_watch_kind kind)
+static cd_watch *watch(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary, const char *text,
+                       cd_watch_kind kind)
 {
     const cd_pattern *pattern = cd_pattern_compile(arena, vocabulary, text);
     if (pattern)
         return cd_scanner_watch(matcher->scanner, pattern, kind);
     cd_strings_add(arena, &matcher->bad_patterns, text);
-    return CD_NEW(arena, cd_watch);
+    cd_watch *unused = CD_NEW(arena, cd_watch);
+    unused->is_closed = true;
+    return unused;
 }
 
 static void watch_signatures(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary,
@@ -36,8 +38,12 @@ cd_matcher *cd_matcher_create(cd_arena *arena)
     watch_signatures(arena, matcher, &vocabulary, cd_compiler_signatures);
     watch_signatures(arena, matcher, &vocabulary, cd_windows_signatures);
     watch_signatures(arena, matcher, &vocabulary, cd_build_signatures);
+    cd_watch *previous = NULL;
     for (const cd_clue *clue = cd_clues; clue->name; clue++) {
-        const cd_watch *added = watch(arena, matcher, &vocabulary, clue->pattern, clue->kind);
+        cd_watch *added = watch(arena, matcher, &vocabulary, clue->pattern, clue->kind);
+        if (previous && cd_equals(clue[-1].name, clue->name))
+            previous->fallback = added;
+        previous = added;
         *CD_ADD(arena, &matcher->clues) = (cd_watched_clue){clue->name, added};
     }
     return matcher;

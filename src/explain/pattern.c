@@ -4,16 +4,37 @@
 
 #define MARKS "{<*@%~^!"
 
-/* Single words such as "compil" or "nvidia" fill every command line, so the best run spans several. */
-static size_t rarest_run(const bool *follows_break, size_t length)
+/* Runs that command lines and ordinary errors are full of. Anchored there, a pattern would be tried all the time. */
+static bool is_everyday(const char *keys)
 {
+    char run[CD_ANCHOR_KEYS + 1] = {0};
+    memcpy(run, keys, CD_ANCHOR_KEYS);
+    return strstr("-iusrlocalcudabinnvcc.exe -iusrlocalcudainclude usrincludec++ cmakefiles buildingcudaobject "
+                  "programfilesnvidiagpucomputingtoolkitcudav communityvctoolsmsvc temp.linux-x86_64 -d__cuda_no_half "
+                  "-gencode=arch=compute_ code=sm_ ):error:identifier :fatalerror: isundefined :warning:",
+                  run) != NULL;
+}
+
+/* Single words such as "compil" or "nvidia" fill every command line, so the best run spans several. */
+static int run_score(const bool *follows_break)
+{
+    int score = 0;
+    for (int i = 1; i < CD_ANCHOR_KEYS; i++)
+        score += follows_break[i] ? i * (CD_ANCHOR_KEYS - i) : 0;
+    return score;
+}
+
+static size_t rarest_run(const char *keys, const bool *follows_break, size_t length)
+{
+    enum { NOT_EVERYDAY = 100 };
     size_t best = 0;
-    int best_score = 0;
-    for (size_t at = 0; at + CD_ANCHOR_KEYS <= length; at++) {
-        int score = 0;
-        for (int i = 1; i < CD_ANCHOR_KEYS; i++)
-            score += follows_break[at + (size_t)i] ? i * (CD_ANCHOR_KEYS - i) : 0;
-        if (score >= best_score) {
+    int best_score = -1;
+    for (size_t end = length; end >= CD_ANCHOR_KEYS; end--) {
+        size_t at = end - CD_ANCHOR_KEYS;
+        int score = run_score(follows_break + at);
+        if (score + NOT_EVERYDAY > best_score && !is_everyday(keys + at))
+            score += NOT_EVERYDAY;
+        if (score > best_score) {
             best = at;
             best_score = score;
         }
@@ -23,7 +44,7 @@ static size_t rarest_run(const bool *follows_break, size_t length)
 
 static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text, size_t size)
 {
-    char *keys = cd_alloc(arena, size + 1);
+    char *keys = cd_alloc(arena, size + sizeof choice->peek_mask);
     bool *follows_break = cd_alloc(arena, size + 1);
     size_t length = 0;
     for (size_t i = 0; i < size; i++) {
@@ -32,7 +53,7 @@ static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text,
         length += keys[length] != 0;
     }
     cd_word *word = CD_NEW(arena, cd_word);
-    *word = (cd_word){keys, length, rarest_run(follows_break, length), NULL};
+    *word = (cd_word){keys, length, rarest_run(keys, follows_break, length), NULL};
 
     /* Longest first, so that "cudart" is never read as "cuda". */
     CD_APPEND(arena, &choice->words, word);
@@ -41,9 +62,31 @@ static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text,
         words[i] = words[i - 1];
         words[i - 1] = word;
     }
-    choice->first_keys |= length ? cd_key_bit(keys[0]) : UINT64_MAX;
-    choice->last_keys |= length ? cd_key_bit(keys[length - 1]) : UINT64_MAX;
     return word;
+}
+
+static size_t shortest_length(const cd_word_set *choice)
+{
+    return choice->words.items[choice->words.count - 1]->length;
+}
+
+static void set_bit(cd_word_filter *filter, uint32_t bit)
+{
+    filter->bits[bit / 8] |= (uint8_t)(1U << bit % 8);
+}
+
+static const cd_word_set *with_filters(cd_word_set *choice)
+{
+    size_t shortest = shortest_length(choice);
+    choice->peek = shortest < sizeof choice->peek_mask ? shortest : sizeof choice->peek_mask;
+    memset(&choice->peek_mask, 0xFF, choice->peek);
+    CD_EACH (const cd_word, word, choice->words) {
+        set_bit(&choice->starts, cd_filter_bit(word->keys, choice->peek_mask));
+        set_bit(&choice->ends, cd_filter_bit(word->keys + word->length - choice->peek, choice->peek_mask));
+        if (shortest >= CD_ANCHOR_KEYS && is_everyday(word->keys + word->rare_at))
+            choice->is_everyday = true;
+    }
+    return choice;
 }
 
 static cd_word_set *find_choice(const cd_vocabulary *vocabulary, const char *name)
@@ -60,8 +103,11 @@ void cd_vocabulary_add(cd_arena *arena, cd_vocabulary *vocabulary, const char *n
     choice->name = name;
     choice->is_kept = is_kept;
     cd_strings spellings = cd_words(arena, words, "|");
+    if (cd_ends_with(words, "|"))
+        cd_strings_add(arena, &spellings, "");
     CD_EACH (const char, spelling, spellings)
         add_word(arena, choice, spelling, strlen(spelling))->spelling = spelling;
+    with_filters(choice);
 }
 
 /* Reads a literal, "{a|b}" or "<name>", and moves the text past it. NULL if it is malformed. */
@@ -72,7 +118,7 @@ static const cd_word_set *read_choice(cd_arena *arena, const cd_vocabulary *voca
         cd_word_set *literal = CD_NEW(arena, cd_word_set);
         *text += strcspn(start, MARKS);
         add_word(arena, literal, start, (size_t)(*text - start));
-        return literal;
+        return with_filters(literal);
     }
     const char *end = strchr(start, *start == '{' ? '}' : '>');
     if (!end)
@@ -84,7 +130,7 @@ static const cd_word_set *read_choice(cd_arena *arena, const cd_vocabulary *voca
     cd_word_set *choice = CD_NEW(arena, cd_word_set);
     for (const char *word = start + 1; word <= end; word += strcspn(word, "|}") + 1)
         add_word(arena, choice, word, strcspn(word, "|}"));
-    return choice;
+    return with_filters(choice);
 }
 
 static bool read_part(cd_arena *arena, const cd_vocabulary *vocabulary, const char **text, cd_pattern_part *part)
@@ -117,26 +163,15 @@ static bool read_part(cd_arena *arena, const cd_vocabulary *vocabulary, const ch
     }
 }
 
-/* Keys that command lines and ordinary errors are full of. Anchored there, a pattern would be tried all the time. */
-static bool is_everyday(const cd_word *word)
-{
-    return strstr("usrlocalcudabinnvcc.exe usrincludec++ cmakefiles programfilesnvidiagpucomputingtoolkitcudav "
-                  "communityvctoolsmsvc :nosuchfileordirectory: ):error:identifier :fatalerror: isundefined",
-                  word->keys) != NULL;
-}
-
 /* 0 for a part that cannot be the anchor. */
 static size_t worth_as_anchor(const cd_pattern_part *part)
 {
     if (part->kind != CD_PART_WORDS)
         return 0;
-    size_t shortest = part->choice->words.items[part->choice->words.count - 1]->length;
+    size_t shortest = shortest_length(part->choice);
     if (shortest < CD_ANCHOR_KEYS)
         return 0;
-    CD_EACH (const cd_word, word, part->choice->words)
-        if (is_everyday(word))
-            return 1;
-    return shortest;
+    return part->choice->is_everyday ? 1 : shortest;
 }
 
 static bool add_part(cd_pattern *pattern, cd_pattern_part part)

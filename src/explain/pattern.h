@@ -11,6 +11,8 @@
 
 #include "window.h"
 
+#include <string.h>
+
 enum { CD_ANCHOR_KEYS = 6, CD_MOST_PARTS = 12 };
 
 typedef struct cd_word {
@@ -20,19 +22,27 @@ typedef struct cd_word {
     const char *spelling; /* in a named list only */
 } cd_word;
 
+/* A bit for the hash of each word's first keys, or of its last. Most places are passed over by this alone. */
+typedef struct cd_word_filter {
+    uint8_t bits[128];
+} cd_word_filter;
+
 typedef struct cd_word_set {
     const char *name;
     bool is_kept;
+    bool is_everyday; /* a poor anchor */
     CD_LIST(cd_word) words;
-    uint64_t first_keys; /* a bit for each key that a word may start or end with, to pass over gaps quickly */
-    uint64_t last_keys;
+    size_t peek; /* how many keys the filters hash: four, or all of the shortest word */
+    uint32_t peek_mask;
+    cd_word_filter starts, ends;
 } cd_word_set;
 
-/* Letters, digits and punctuation each have a bit of their own. */
-static inline uint64_t cd_key_bit(char key)
+/* Reads four bytes, whatever the mask. */
+static inline uint32_t cd_filter_bit(const char *keys, uint32_t mask)
 {
-    unsigned byte = (unsigned char)key;
-    return UINT64_C(1) << (byte >= '_' ? byte - '_' : byte) % 64;
+    uint32_t four;
+    memcpy(&four, keys, sizeof four);
+    return (four & mask) * UINT32_C(0x9E3779B1) >> 22;
 }
 
 typedef CD_LIST(cd_word_set) cd_vocabulary;
@@ -67,7 +77,8 @@ typedef struct cd_match {
     const cd_word *word[CD_MOST_PARTS];
 } cd_match;
 
-/* Adds a named list, given as "a|b". If it is kept, a pattern's value is the word that matched. */
+/* Adds a named list, given as "a|b", or "a|b|" to be optional. If it is kept,
+   a pattern's value is the word that matched. */
 void cd_vocabulary_add(cd_arena *arena, cd_vocabulary *vocabulary, const char *name, const char *words, bool is_kept);
 /* NULL if the text is no valid pattern. */
 const cd_pattern *cd_pattern_compile(cd_arena *arena, const cd_vocabulary *vocabulary, const char *text);

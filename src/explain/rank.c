@@ -34,7 +34,7 @@ static const cd_hit *clue_hit(const cd_matcher *matcher, const char *name)
 
 static const char *kept_text(cd_arena *arena, const cd_hit *hit)
 {
-    return hit->kept[0] ? cd_copy(arena, hit->kept) : NULL;
+    return hit && hit->kept[0] ? cd_copy(arena, hit->kept) : NULL;
 }
 
 static const char *quote_text(cd_arena *arena, const cd_quoted_line *quote)
@@ -59,6 +59,8 @@ static bool row_counts(ranking *state, const cd_signature *row, const cd_hit *hi
     cd_set_detail(&state->details, "finished", finished ? "" : NULL);
     const cd_hit *source_error = clue_hit(state->matcher, "source_error");
     cd_set_detail(&state->details, "after_source_error", source_error && source_error->from < hit->to ? "" : NULL);
+    const cd_hit *any_error = clue_hit(state->matcher, "own_error");
+    cd_set_detail(&state->details, "after_error", any_error && any_error->to <= hit->from ? "" : NULL);
     cd_set_detail(&state->details, "it", hit->kept);
 
     const char *implied = row->rank == WRAPPER ? "!finished !own_error !other_error"

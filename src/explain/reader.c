@@ -25,7 +25,8 @@ struct cd_log_reader {
     int64_t line_number;
     bool saw_line_feed;
     bool in_long_line;
-    char tidy[CD_LONGEST_LINE];
+    char tidy[PIECE_BYTES];
+    char valid[CD_LONGEST_LINE];
 };
 
 cd_log_reader *cd_log_open(cd_host *host, cd_arena *arena)
@@ -47,12 +48,18 @@ static void add_line(cd_log_reader *reader, const char *text, size_t size)
 
 static void add_tidied_line(cd_log_reader *reader, const char *text, size_t size)
 {
+    /* Tidying comes first because it leaves most lines in ASCII, such as those with GCC's curly quotes. */
+    size = cd_line_tidy(text, size, reader->tidy);
+    if (!reader->host || cd_line_is_ascii(reader->tidy, size)) {
+        add_line(reader, reader->tidy, size);
+        return;
+    }
     size_t used = 0;
-    if (reader->host && !cd_line_is_ascii(text, size))
-        size = reader->host->to_utf8(reader->host, CD_UTF8, text, size, &used, reader->tidy, sizeof reader->tidy);
-    else
-        memcpy(reader->tidy, text, size);
-    add_line(reader, reader->tidy, cd_line_tidy(reader->tidy, size));
+    char *valid = reader->valid;
+    size_t valid_size = reader->host->to_utf8(reader->host, CD_UTF8, reader->tidy, size, &used, valid, CD_LONGEST_LINE);
+    if (used < size) /* the line ends in the first bytes of a character */
+        valid[valid_size++] = '?';
+    add_line(reader, valid, cd_line_tidy(valid, valid_size, valid));
 }
 
 /* A carriage return starts the line afresh, as in a progress bar. It counts only in a log without line feeds. */
@@ -86,7 +93,7 @@ static size_t piece_size(const char *text)
         if (text[size] == ' ' || text[size] == '\x1B')
             return size;
     size_t size = PIECE_BYTES - 1;
-    while (size > PIECE_BYTES - 4 && ((unsigned char)text[size] & 0xC0) == 0x80)
+    while (size > PIECE_BYTES - 4 && cd_is_trail_byte(text[size]))
         size--;
     return size;
 }
@@ -169,4 +176,10 @@ void cd_log_close(cd_log_reader *reader, cd_log_facts *log)
     add_piece(reader, reader->text.data, reader->text.size);
     cd_scanner_finish(reader->matcher->scanner);
     cd_rank_causes(reader->arena, reader->matcher, log);
+
+    cd_scanner_reset(reader->matcher->scanner);
+    reader->encoding_known = reader->saw_line_feed = reader->in_long_line = false;
+    reader->encoding = CD_UTF8;
+    reader->encoded.size = reader->text.size = 0;
+    reader->line_number = 1;
 }

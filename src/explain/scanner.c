@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FILTER_BITS = 16, BUCKET_BITS = 11 };
+enum { FILTER_BITS = 16, BUCKET_BITS = 13, STRIDE = 8 /* keys in a loop that compilers unroll */ };
 
 typedef struct anchor {
     uint64_t run;
@@ -79,16 +79,17 @@ cd_watch *cd_scanner_watch(cd_scanner *scanner, const cd_pattern *pattern, cd_wa
     return watch;
 }
 
-static bool is_open(const cd_watch *watch)
+static void set_closed(cd_scanner *scanner, cd_watch *watch, bool is_closed)
 {
-    return !watch->matched || watch->kind != CD_WATCH_FIRST;
+    if (watch->is_closed != is_closed)
+        count_anchors(scanner, watch, is_closed ? -1 : 1);
+    watch->is_closed = is_closed;
 }
 
 static void restart(cd_scanner *scanner)
 {
     CD_EACH (cd_watch, watch, scanner->watches) {
-        if (!is_open(watch))
-            count_anchors(scanner, watch, 1);
+        set_closed(scanner, watch, false);
         watch->matched = false;
     }
 }
@@ -101,8 +102,8 @@ static void record(cd_scanner *scanner, cd_watch *watch, const cd_match *match)
         watch->hit = CD_NEW(scanner->arena, cd_hit);
     cd_record_hit(watch->hit, scanner->window, watch->pattern, match);
     watch->matched = true;
-    if (!is_open(watch))
-        count_anchors(scanner, watch, -1);
+    for (cd_watch *done = watch; done && watch->kind == CD_WATCH_FIRST; done = done->fallback)
+        set_closed(scanner, done, true);
 }
 
 static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
@@ -110,7 +111,7 @@ static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
     const cd_window *window = scanner->window;
     for (const anchor *next = scanner->buckets[bucket_of(run)]; next; next = next->next) {
         const cd_word *word = next->word;
-        if (next->run != run || at < word->rare_at || !is_open(next->watch))
+        if (next->run != run || at < word->rare_at || next->watch->is_closed)
             continue;
         size_t start = at - word->rare_at;
         cd_match match;
@@ -121,13 +122,22 @@ static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
     }
 }
 
+static void look_up(cd_scanner *scanner, uint64_t run, size_t at)
+{
+    if (scanner->waiting[hash_of(run)])
+        try_anchors(scanner, run, at);
+}
+
 static void scan_to(cd_scanner *scanner, size_t end)
 {
     const char *keys = scanner->window->keys;
     const uint64_t mask = scanner->run_mask;
-    for (size_t at = scanner->scanned; at < end; at++)
-        if (scanner->waiting[hash_of(run_at(keys + at, mask))])
-            try_anchors(scanner, run_at(keys + at, mask), at);
+    size_t at = scanner->scanned;
+    for (; at + STRIDE <= end; at += STRIDE)
+        for (size_t i = 0; i < STRIDE; i++)
+            look_up(scanner, run_at(keys + at + i, mask), at + i);
+    for (; at < end; at++)
+        look_up(scanner, run_at(keys + at, mask), at);
     if (end > scanner->scanned)
         scanner->scanned = end;
 }
@@ -153,4 +163,11 @@ void cd_scanner_add(cd_scanner *scanner, cd_window_line line, const char *text, 
 void cd_scanner_finish(cd_scanner *scanner)
 {
     scan_to(scanner, cd_window_key_count(scanner->window));
+}
+
+void cd_scanner_reset(cd_scanner *scanner)
+{
+    restart(scanner);
+    cd_window_drop_before(scanner->window, scanner->window->line_count);
+    scanner->scanned = 0;
 }

@@ -23,6 +23,8 @@ typedef enum { CD_WATCH_FIRST, CD_WATCH_LAST, CD_WATCH_RESTART /* forgets all ea
 typedef struct cd_watch {
     const cd_pattern *pattern;
     cd_watch_kind kind;
+    struct cd_watch *fallback; /* is of no interest once this one has matched */
+    bool is_closed;
     bool matched;
     cd_hit *hit;
 } cd_watch;
@@ -34,6 +36,8 @@ cd_watch *cd_scanner_watch(cd_scanner *scanner, const cd_pattern *pattern, cd_wa
 /* The line is tidy UTF-8 of at most CD_LONGEST_LINE bytes. */
 void cd_scanner_add(cd_scanner *scanner, cd_window_line line, const char *text, size_t size);
 void cd_scanner_finish(cd_scanner *scanner);
+/* Makes ready for another log. */
+void cd_scanner_reset(cd_scanner *scanner);
 
 void cd_record_hit(cd_hit *hit, const cd_window *window, const cd_pattern *pattern, const cd_match *match);
 

@@ -7,7 +7,9 @@ const cd_signature cd_build_signatures[] = {
      "this CMake's FindCUDA wants cublas_device, which CUDA 10 removed"},
     {CD_CMAKE_TOO_OLD, CAUSE, "CUDA_cublas_device_LIBRARY-NOTFOUND", "failed !other_library_notfound"},
     {CD_CMAKE_TOO_OLD, CAUSE, "CMake % or higher is required. You are running version"},
-    {CD_CMAKE_TOO_OLD, CAUSE, "By not providing 'FindCUDAToolkit.cmake'", "failed",
+    {CD_CMAKE_TOO_OLD, CAUSE, "Compatibility with CMake 3.5 has been removed", NULL,
+     "the project was written for a CMake that CMake 4 no longer imitates"},
+    {CD_CMAKE_TOO_OLD, CAUSE, "{By not providing 'FindCUDAToolkit.cmake'|file provided by 'CUDAToolkit'}", "failed",
      "this CMake has no FindCUDAToolkit, which came in 3.17"},
     {CD_CMAKE_TOO_OLD, CAUSE,
      "{Could not find cmake module file: CMakeDetermineCUDACompiler|specified unknown feature 'cuda_std_|"
@@ -23,6 +25,8 @@ const cd_signature cd_build_signatures[] = {
      "CMake was told to use {it}, which is not there"},
     {CD_CUDA_PATH_INVALID, CAUSE, SAME},
     {CD_NVCC_NOT_FOUND, CAUSE, SAME},
+    {CD_CMAKE_CACHE_STALE, CAUSE, "{where CMakeCache.txt was created|Does not match the generator used previously}",
+     "!finished", "the build folder was configured in another place, or with another generator"},
     {CD_CMAKE_CACHE_STALE, CAUSE, "cl.exe is not a full path to an existing compiler tool"},
     {CD_CMAKE_CACHE_STALE, CAUSE, "Id flags: ** The output was: No such file or directory", "!nvcc_not_set"},
     {CD_NVCC_NOT_FOUND, CAUSE, SAME},
@@ -47,18 +51,23 @@ const cd_signature cd_build_signatures[] = {
      "!finished"},
     {CD_TORCH_CUDA_MISMATCH, CAUSE, "Torch not compiled with CUDA enabled", NULL,
      "this PyTorch is a build without CUDA"},
+    {CD_TORCH_CUDA_MISMATCH, SYMPTOM,
+     ".so: undefined symbol: {__cudaPopCall|__cudaPushCall|__cudaRegisterFatBinaryEnd}",
+     NULL, "the extension was built by a newer nvcc than the CUDA runtime that is loaded"},
+    {CD_CUDA_PATH_MISMATCH, SYMPTOM, SAME},
     {CD_TORCH_ARCH_LIST_EMPTY, CAUSE, "arch_list[-1] += '+PTX'"},
     {CD_TORCH_ARCH_LIST_EMPTY, CAUSE, "in _get_cuda_arch_flags ** {IndexError|Found no NVIDIA driver}"},
     {CD_DISTUTILS_USE_SDK_UNSET, CAUSE, "VC environment is activated but DISTUTILS_USE_SDK"},
 
     {CD_NVCC_STRAY_ARGUMENT, CAUSE, "A single input file is required for a non"},
+    {CD_ARCH_UNSUPPORTED, ROOT, "nvcc fatal : Unknown option '-m32'", NULL, "this nvcc builds only 64-bit code"},
     {CD_NVCC_STRAY_ARGUMENT, CAUSE, "nvcc fatal : Unknown option @ ^", NULL, "nvcc does not know the option {it}"},
-    {CD_NVCC_STRAY_ARGUMENT, CAUSE, "nvcc fatal : {Don't know what to do with|Stray}"},
+    {CD_NVCC_STRAY_ARGUMENT, CAUSE, "nvcc fatal : {Don't know what to do with|Stray|Too many options file}"},
     {CD_NVCC_STRAY_ARGUMENT, CAUSE, "nvcc fatal : ** {is not in 'keyword=value' format|: expected a number}"},
 
     {CD_BUILD_OUT_OF_MEMORY, CAUSE,
      "{died due to signal 9|Killed signal terminated program|internal compiler error: Killed|FAILED: [code=137]|"
-     "unable to execute command: Killed|terminated with signal 9}"},
+     "unable to execute command: Killed|terminated with signal 9|Out of memory: Killed process}"},
     {CD_BUILD_OUT_OF_MEMORY, CAUSE,
      "{virtual memory exhausted|LLVM ERROR: out of memory|cc1plus: out of memory|Catastrophic error: out of memory|"
      "fatal : Memory allocation failure|error C1060|error C1002|error C1076|error LNK1102}"},
@@ -69,8 +78,11 @@ const cd_signature cd_build_signatures[] = {
 
     {CD_DRIVER_MISSING, CAUSE, "libcuda.so.1, needed by ** not found", "!finished",
      "the linker needs libcuda.so.1, which comes with the driver"},
+    {CD_DRIVER_MISSING, CAUSE, "warning: libnvidia- * * , needed by ** not found", "!finished",
+     "the linker needs a library that comes with the driver"},
+    {CD_DRIVER_MISSING, HINT, "initialization error: {driver error|nvml error: driver not loaded|load library failed}"},
     {CD_DRIVER_MISSING, CAUSE, "{libcuda.so.1|libcuda.so|libnvidia-ml.so.1} : cannot open", "!optional_load"},
-    {CD_DRIVER_MISSING, HINT, SAME},
+    {CD_DRIVER_MISSING, HINT, SAME, "!other_error"},
     {CD_DRIVER_MISSING, HINT,
      "{Could not load dynamic library|Could not find module|Failed to load|cannot load} 'nvcuda.dll'"},
     {CD_DRIVER_MISSING, HINT,
@@ -95,11 +107,11 @@ const cd_signature cd_build_signatures[] = {
     {CD_STUB_LIBRARY_LOADED, CAUSE,
      "{CUDA driver is a stub library|cudaErrorStubLibrary|CUDA_ERROR_STUB_LIBRARY|"
      "running with a stub version of} !{not handled}", "!finished !own_error"},
-    {CD_STUB_LIBRARY_LOADED, SYMPTOM, "<error_code> {:|(|} 34 ~"},
-    {CD_DRIVER_TOO_OLD, HINT, "<error_code> {:|(|} {35|222} ~"},
-    {CD_DRIVER_MISSING, HINT, "<error_code> {:|(|} 100 ~"},
-    {CD_GPU_ARCH_NOT_BUILT, HINT, "<error_code> {:|(|} 209 ~"},
-    {CD_DRIVER_VERSION_MISMATCH, HINT, "<error_code> {:|(|} {803|804} ~"},
+    {CD_STUB_LIBRARY_LOADED, SYMPTOM, "<error_code> <code_is> 34 ~"},
+    {CD_DRIVER_TOO_OLD, HINT, "<error_code> <code_is> {35|222} ~"},
+    {CD_DRIVER_MISSING, HINT, "<error_code> <code_is> 100 ~"},
+    {CD_GPU_ARCH_NOT_BUILT, HINT, "<error_code> <code_is> 209 ~"},
+    {CD_DRIVER_VERSION_MISMATCH, HINT, "<error_code> <code_is> {803|804} ~"},
     {CD_STUB_LIBRARY_LOADED, HINT, "{Mapped libcuda.so paths:|libcuda.so.1 =>} ** /stubs/libcuda.so"},
     {CD_GPU_ARCH_NOT_BUILT, CAUSE,
      "{no kernel image is available for execution|cudaErrorNoKernelImageForDevice|"
@@ -111,14 +123,16 @@ const cd_signature cd_build_signatures[] = {
     {CD_RUNTIME_LIBRARY_NOT_FOUND, CAUSE,
      "lib <runtime> * .so * : {cannot open shared object|无法打开共享对象|Kann die Shared-Object|"
      "Ne peut ouvrir le fichier d'objet|no se puede abrir el}", "!optional_load"},
-    {CD_RUNTIME_LIBRARY_NOT_FOUND, HINT, SAME},
+    {CD_RUNTIME_LIBRARY_NOT_FOUND, HINT, SAME, "!other_error"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, CAUSE, "error while loading shared libraries: lib <runtime>"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM,
      "<runtime> * {.dll|.so} * {is not found or cannot be loaded|=> not found|was not found|"
      "not found in the system path}", "!finished !own_error"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, HINT,
      "{Could not load dynamic library|Could not load library|Could not load|Could not locate|Unable to load|"
-     "Failed to load library|failed to open} {lib|} <runtime> * {.dll|.so}"},
+     "Failed to load library|failed to open} {lib|} <runtime> * {.dll|.so}", "!optional_load"},
+    {CD_RUNTIME_LIBRARY_NOT_FOUND, HINT, SAME, "!other_error"},
+    {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM, "<runtime> * .dll {:|} The specified module could not be found"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM,
      "{(or one of its dependencies)|.dll or one of its dependencies|LoadLibrary failed with error 126}"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM, "{0xC0000135|-1073741515|3221225781}"},
@@ -146,7 +160,7 @@ const cd_signature cd_build_signatures[] = {
      "{CUDA compiler identification is unknown|Failed to extract nvcc implicit link line}", "!finished"},
     {CD_CAUSE_NOT_IN_LOG, WRAPPER, "{.cu.o|.cu.obj|.cuda.o} ] {Error 1|Error 2|Fehler|错误}"},
     {CD_CAUSE_NOT_IN_LOG, WRAPPER, "FAILED: ** {.cu.o|.cu.obj|.cuda.o} ~"},
-    {CD_CAUSE_NOT_IN_LOG, WRAPPER, "Error generating ** .cu.o"},
+    {CD_CAUSE_NOT_IN_LOG, WRAPPER, "Error generating *** .cu.o"},
     {CD_CAUSE_NOT_IN_LOG, WRAPPER, "{error|errors} detected in the compilation of"},
     {CD_NO_RULE}};
 /* clang-format on */

@@ -10,7 +10,11 @@ const cd_signature cd_windows_signatures[] = {
     {CD_PATH_MALFORMED, ROOT, "~ {reg|findstr|chcp|cmd|cmd.exe|where} <unknown_command>", "vcvars failed !own_error"},
     {CD_VCVARS_FAILS, SYMPTOM, "Could not set up the environment for Microsoft"},
     {CD_PATH_TOO_LONG, SYMPTOM, SAME},
-    {CD_VCVARS_MISSING, CAUSE, "Microsoft Visual Studio configuration file * * could not be found"},
+    {CD_VCVARS_MISSING, CAUSE, "Visual Studio configuration file * * could not be found"},
+    {CD_VCVARS_MISSING, CAUSE, "{vcvars64.bat|vcvarsall.bat|vcvars32.bat} <unknown_command>", "!finished !own_error"},
+    {CD_VCVARS_MISSING, CAUSE, ".bat' could not be found for installation at"},
+    {CD_VCVARS_FAILS, SYMPTOM, "{VsDevCmd.bat encountered errors|[ERROR:vcvarsall.bat]|Error executing cmd /u /c}",
+     "!finished !own_error"},
 
     {CD_CL_NOT_FOUND, CAUSE, "Cannot find compiler 'cl' {.exe|in PATH}"},
     {CD_MINGW_HOST, CAUSE, SAME, "mingw"},
@@ -33,6 +37,7 @@ const cd_signature cd_windows_signatures[] = {
      "torch !other_error"},
 
     {CD_MINGW_HOST, CAUSE, "Host compiler targets unsupported", "mingw"},
+    {CD_MINGW_HOST, CAUSE, SAME, "msys"},
     {CD_CCBIN_INVALID, CAUSE, SAME, "!mingw", "nvcc cannot use the compiler that it found or was given"},
     {CD_VCVARS_MISSING, CAUSE, SAME, "!mingw"},
     {CD_MINGW_HOST, CAUSE, SAME},
@@ -56,7 +61,11 @@ const cd_signature cd_windows_signatures[] = {
      "error: {invalid redeclaration of type name|first parameter of allocation function must be of type} 'size_t'",
      "windows"},
     {CD_CL_WRONG_ARCH, ROOT, "CUDA_ * _LIBRARY {(ADVANCED)|linked by target}", "x86_target"},
-    {CD_CL_WRONG_ARCH, CAUSE, "{cudart.lib|cudart_static.lib|.cu.obj} * * {LNK1112:|LNK4272:}", "failed"},
+    {CD_CL_WRONG_ARCH, ROOT, "{CUDA_cublas|CUDA_cufft|CUDA_curand|CUDA_nppc} _LIBRARY-NOTFOUND", "x86_target"},
+    {CD_CL_WRONG_ARCH, CAUSE, "{cuda.lib|cudart.lib|cudart_static.lib|cublas.lib|.cu.obj} * * {LNK1112:|LNK4272:}",
+     "failed"},
+    /* Only 32-bit code puts an underscore before a C name. */
+    {CD_CL_WRONG_ARCH, CAUSE, "unresolved external symbol {_cuda|_cublas|___cuda}"},
     {CD_CL_WRONG_ARCH, CAUSE, "'cudafe++' died with status 0xC0000005", "x86_target"},
     {CD_HOST_COMPILER_UNSUPPORTED, SYMPTOM, SAME, "msvc_2026",
      "nvcc's front end crashed on this Visual Studio's headers"},
@@ -67,6 +76,8 @@ const cd_signature cd_windows_signatures[] = {
     {CD_HOST_COMPILER_UNSUPPORTED, SYMPTOM, "/VC/Tools/MSVC/ % /include/ * ( % ): error: <front_end_error>",
      "!after_source_error",
      "nvcc cannot parse this Visual Studio's standard library"},
+    {CD_HOST_COMPILER_UNSUPPORTED, SYMPTOM, "/VC/Tools/MSVC/ % /include/ * ( % ): error: !<misuse>",
+     "!after_error !instantiated", "nvcc cannot parse this Visual Studio's standard library"},
 
     {CD_CCBIN_MISMATCH, CAUSE, "different than {the|} one specified with -ccbin"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "C1083: ** : <sdk_header> :"},
@@ -84,7 +95,8 @@ const cd_signature cd_windows_signatures[] = {
     {CD_LOCAL_ENV_UNSET, CAUSE, "{LNK1181:|LNK1104:} ** ~ {libcmt|libcpmt|msvcrt|msvcprt|oldnames} {d|} .lib"},
 
     {CD_MSVC_STL_NEEDS_NEWER_CUDA, ROOT, "{STL1002|Unexpected compiler version, expected CUDA}", "!clang_cuda"},
-    {CD_MSVC_TRADITIONAL_PREPROCESSOR, ROOT, "!{warning:} MSVC/cl.exe with traditional preprocessor"},
+    {CD_MSVC_TRADITIONAL_PREPROCESSOR, ROOT, "#error {:|} MSVC/cl.exe with traditional preprocessor"},
+    {CD_MSVC_TRADITIONAL_PREPROCESSOR, ROOT, "__cccl/preprocessor.h( % ): * C1189"},
     {CD_MSVC_CUDA_HEADER_CLASH, CAUSE,
      "{calling a __host__ function(|error: identifier} {__floorf|__ceilf|__floor|__ceil|__copysignf|__copysign|"
      "__truncf|__trunc|__roundf|__round} ~"},
@@ -103,7 +115,7 @@ const cd_signature cd_windows_signatures[] = {
 
     {CD_FILE_PATH_TOO_LONG, CAUSE,
      "{Filename longer than 260 characters|FTK1011|The filename or extension is too long|WinError 206|"
-     "exceeds the OS max path limit|must be less than 260 characters}", "!finished"},
+     "exceeds the OS max path limit|must be less than 260 characters|PathTooLongException|文件名或扩展名太长}", "!finished"},
     {CD_FILE_PATH_TOO_LONG, CAUSE, ": Filename too long", "!finished"},
     {CD_FILE_PATH_TOO_LONG, HINT, "{CMAKE_OBJECT_PATH_MAX|The maximum full path to an object file is}", "failed"},
     {CD_FILE_PATH_TOO_LONG, SYMPTOM, "C1083: Cannot open compiler generated file: '': Invalid argument"},

@@ -28,16 +28,24 @@ bool cd_window_is_full(const cd_window *window)
            window->lines[window->line_count].text_at > CD_WINDOW_BYTES - CD_LONGEST_LINE;
 }
 
-/* Every byte of a log passes through this loop, so it has no branch. */
+static char *write_key(char *out, char key)
+{
+    *out = key;
+    return out + (key != 0);
+}
+
+/* Every byte of a log passes through here, so the inner loop has no branch, and a length that compilers unroll. */
 static size_t write_keys(const char *restrict key_of, const char *restrict text, size_t size, char *restrict keys)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < size; i++) {
-        char key = key_of[(unsigned char)text[i]];
-        keys[count] = key;
-        count += key != 0;
-    }
-    return count;
+    enum { STRIDE = 8 };
+    char *out = keys;
+    size_t at = 0;
+    for (; at + STRIDE <= size; at += STRIDE)
+        for (size_t i = 0; i < STRIDE; i++)
+            out = write_key(out, key_of[(unsigned char)text[at + i]]);
+    for (; at < size; at++)
+        out = write_key(out, key_of[(unsigned char)text[at]]);
+    return (size_t)(out - keys);
 }
 
 void cd_window_add(cd_window *window, cd_window_line line, const char *text, size_t size)

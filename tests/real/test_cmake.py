@@ -162,7 +162,7 @@ def fix_rebuilds(m, report):
     m.run(["mv", "stale", "build"])
 
 
-@in_each_release([NEW], **IN_BUILD_FOLDER, error="cmake-cache-stale", explain=None, then=fix_rebuilds)
+@in_each_release([NEW], **IN_BUILD_FOLDER, error="cmake-cache-stale", then=fix_rebuilds)
 def stale_cache(m, cmake):
     root = configured(m, cmake)
     m.admin("umount", "-n", root)
@@ -205,7 +205,7 @@ def default_that_comes_too_late(m, cmake):
     project(m, cmake, after="if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)\nset(CMAKE_CUDA_ARCHITECTURES 70)\nendif()")
 
 
-@in_each_release([], error="arch-unsupported", explain=None, curable=True)
+@in_each_release([], error="arch-unsupported", curable=True)
 def cudaarchs_spelled_for_pytorch(m, cmake):
     layouts.installer(m, "12.4")
     m.env["CUDAARCHS"] = "8.0 8.6"
@@ -276,27 +276,28 @@ def nvcc_beside_the_cxx_compiler_wins(m, cmake):
     project(m, cmake, languages="CXX CUDA", links="CUDA::cublas")
 
 
-@in_each_release([], error="cuda-path-mismatch", says="CUDA compiler identification", explain=None, curable=True)
+@in_each_release([], error="cuda-path-mismatch", says="CUDA compiler identification", curable=True,
+                 explain=("nvcc-not-found",))  # CMake 3.23 prints the same for every failed identification
 def that_nvcc_meets_a_ptxas_without_its_default(m, cmake):
     layouts.debian(m, "12.4")
     layouts.installer(m, "13.2")
     project(m, cmake, languages="CXX CUDA")
 
 
-@in_each_release([], error="cmake-too-old", works_in=(OLD, MIDDLE), says="< 3.5", explain=None, curable=True)
+@in_each_release([], error="cmake-too-old", works_in=(OLD, MIDDLE), says="< 3.5", curable=True)
 def project_for_cmake_2(m, cmake):
     layouts.installer(m, "12.4")
     project(m, cmake, minimum="2.8.12")
 
 
-@in_each_release([], error="host-compiler-missing", says="CXX", explain=None, curable=True)
+@in_each_release([], error="host-compiler-missing", says="CXX", curable=True)
 def cxx_is_gone(m, cmake):
     layouts.installer(m, "12.4")
     m.env["CXX"] = "/usr/bin/g++-9"
     project(m, cmake, languages="CXX CUDA")
 
 
-@in_each_release([], error="cudart-missing", says="CUDA compiler identification", explain=None, curable=True)
+@in_each_release([], error="cudart-missing", says="CUDA compiler identification", curable=True)
 def wheels_without_lib64(m, cmake):
     layouts.pip(m)
     project(m, cmake)

@@ -56,7 +56,7 @@ for name, flags in {
     "gencode_quoted": ("-gencode", 'arch=compute_90,code="sm_90,sm_120"'),
 }.items():
     case.add(f"arch_flag_{name}", cuda(), build=(*LINK, *flags), exact=True, **NO_ARCH,
-             explain=None if name == "32_bit" else (), thorough=name != "gencode_list")
+             thorough=name != "gencode_list")
 
 case.add("arch_in_append_flags", cuda("13.2", NVCC_APPEND_FLAGS="-arch=sm_61"), **NO_ARCH, thorough=True)
 case.add("last_arch_wins", cuda(), build=(*COMPILE, "-arch=sm_75", "-arch=sm_86"), exact=True, thorough=True)
@@ -233,7 +233,7 @@ for name, flags in {
 case.add("options_file_with_crlf", options_files(a="-arch=sm_86\r\n-std=c++17\r\n"), build=(*COMPILE, "-optf", "a.rsp"),
          exact=True, thorough=True)
 case.add("options_file_names_itself", options_files(a="-optf a.rsp"), build=(*LINK, "-optf", "a.rsp"), **STRAY,
-         explain=None, thorough=True)
+         thorough=True)
 case.add("options_file_with_a_bom", options_files(a="\ufeff-O2\n"), build=(*LINK, "-optf", "a.rsp"), **STRAY,
          thorough=True)
 case.add("options_file_in_utf16", options_files(a="-O2\r\n".encode("utf-16")), build=(*LINK, "-optf", "a.rsp"),

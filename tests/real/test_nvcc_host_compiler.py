@@ -275,12 +275,12 @@ def lacking(*paths):
 
 GCC_12 = "/usr/lib/gcc/x86_64-linux-gnu/12"
 case.add("no_linker", lacking("/usr/bin/ld", "/usr/bin/x86_64-linux-gnu-ld"), error="host-compiler-missing",
-         explain=None, says="ld", thorough=True)
+         says="ld", thorough=True)
 case.add("no_assembler", lacking("/usr/bin/as", "/usr/bin/x86_64-linux-gnu-as"), error="host-compiler-missing",
-         explain=None, says="as", thorough=True)
-case.add("no_cxx_headers", lacking("/usr/include/c++"), error="host-compiler-missing", explain=None, thorough=True)
+         says="as", thorough=True)
+case.add("no_cxx_headers", lacking("/usr/include/c++"), error="host-compiler-missing", thorough=True)
 case.add("no_cxx_library", lacking(f"{GCC_12}/libstdc++.so", f"{GCC_12}/libstdc++.a"), error="host-compiler-missing",
-         explain=None, quick=None, says="-lstdc++", thorough=True)
+         quick=None, says="-lstdc++", thorough=True)
 
 
 @case(**MISSING, curable=True, thorough=True)
@@ -288,7 +288,7 @@ def path_holds_only_the_toolkit(m):
     m.env["PATH"] = str(installer(m) / "bin")
 
 
-@case(error="host-compiler-missing", explain=None, curable=True, thorough=True, absent=("toolkit-incomplete",))
+@case(error="host-compiler-missing", curable=True, thorough=True, absent=("toolkit-incomplete",))
 def debian_finds_no_gcc_that_it_knows(m):
     complaint = "ERROR: No supported gcc/g++ host compiler found."
     m.script(layouts.debian(m, "12.0") / "bin/gcc", f"echo '{complaint}' >&2; exit 1")

@@ -278,7 +278,7 @@ def cicc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "nvvm/bin/cicc")
 
 
-@case(error="toolkit-incomplete", explain=None, says="Permission denied", thorough=True)
+@case(error="toolkit-incomplete", says="Permission denied", thorough=True)
 def nvcc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "bin/nvcc")
 

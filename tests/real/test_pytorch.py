@@ -129,21 +129,21 @@ def cc_is_a_command(m):
     m.env["CC"] = "ccache gcc"
 
 
-@case(error="ccbin-invalid", curable=True, explain=None, thorough=True)
+@case(error="ccbin-invalid", curable=True, thorough=True)
 def cc_is_empty(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CC"] = ""
 
 
-@case(error="host-compiler-missing", says="g++-99", explain=None, curable=True, thorough=True)
+@case(error="host-compiler-missing", says="g++-99", curable=True, thorough=True)
 def cxx_is_gone(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CXX"] = "g++-99"
 
 
-@case(error="library-missing", says="Python.h: No such file", explain=None, thorough=True)
+@case(error="library-missing", says="Python.h: No such file", thorough=True)
 def no_python_headers(m):
     install_torch(m)
     layouts.installer(m, "13.2")

@@ -36,10 +36,9 @@ log_cases log_cases_read(cd_host *host, cd_arena *arena)
     return all;
 }
 
-cd_log_facts log_explained(cd_host *host, cd_arena *arena, const char *data, size_t size, size_t piece)
+cd_log_facts log_explained(cd_log_reader *reader, const char *data, size_t size, size_t piece)
 {
     cd_log_facts log = {0};
-    cd_log_reader *reader = cd_log_open(host, arena);
     for (size_t at = 0; at < size; at += piece)
         cd_log_feed(reader, data + at, size - at < piece ? size - at : piece);
     cd_log_close(reader, &log);

@@ -16,7 +16,7 @@ typedef CD_LIST(log_case) log_cases;
 
 log_cases log_cases_read(cd_host *host, cd_arena *arena);
 /* Feeds the bytes to `explain` in pieces of that size. */
-cd_log_facts log_explained(cd_host *host, cd_arena *arena, const char *data, size_t size, size_t piece);
+cd_log_facts log_explained(cd_log_reader *reader, const char *data, size_t size, size_t piece);
 /* The ids joined by blanks, or "none". */
 const char *log_causes(cd_arena *arena, const cd_log_facts *log);
 

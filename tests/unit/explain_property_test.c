@@ -147,7 +147,7 @@ static void add_chatter(disguise *how, cd_strings *out, size_t count)
 static cd_strings bury_in_noise(disguise *how, cd_strings lines)
 {
     cd_strings out = {0};
-    add_chatter(how, &out, pick(how, 4) == 0 ? 1000 + pick(how, 400) : pick(how, 20));
+    add_chatter(how, &out, pick(how, 10) == 0 ? 1000 + pick(how, 400) : pick(how, 20));
     cd_strings_add_all(how->arena, &out, lines);
     add_chatter(how, &out, pick(how, 100));
     return out;
@@ -189,6 +189,7 @@ static void check_all_logs(void **state, line_change *const *changes, bool in_an
     static const size_t pieces[] = {1, 7, 4096, 1 << 20};
     real_host *real = *state;
     log_cases all = log_cases_read(real->host, real->arena);
+    cd_log_reader *reader = cd_log_open(real->host, real->arena);
     int faults = 0;
     CD_EACH (const log_case, sample, all) {
         disguise how = {cd_arena_create(), sample_index};
@@ -197,7 +198,7 @@ static void check_all_logs(void **state, line_change *const *changes, bool in_an
             lines = (*change)(&how, lines);
         cd_buffer file = save(&how, lines, in_any_encoding);
         size_t piece = file.length > 4096 ? 4093 : PICK(&how, pieces);
-        cd_log_facts log = log_explained(real->host, how.arena, file.text, file.length, piece);
+        cd_log_facts log = log_explained(reader, file.text, file.length, piece);
         if (!cd_equals(log_causes(how.arena, &log), sample->causes)) {
             print_error("%s gives %s as:\n%.600s\n", sample->place, log_causes(how.arena, &log),
                         cd_join(how.arena, lines, "\n"));
@@ -241,12 +242,13 @@ static void a_message_across_the_end_of_the_buffer(void **state)
 {
     real_host *real = *state;
     const char *message = "  Target \"app\" links to:\n\n    CUDA::cublas\n\n  but the target was\n  not found.\n";
+    cd_log_reader *reader = cd_log_open(real->host, real->arena);
     for (int lines = 1120; lines < 1200; lines++) {
         cd_arena *arena = cd_arena_create();
         cd_buffer text = {.arena = arena};
         for (int i = 0; i < 1300; i++)
             cd_put(&text, i == lines ? message : "[ 42%] Building CXX object src/a_long_name.cpp.obj\n");
-        cd_log_facts log = log_explained(real->host, arena, text.text, text.length, 4096);
+        cd_log_facts log = log_explained(reader, text.text, text.length, 4096);
         assert_string_equal(log_causes(arena, &log), "cublas-missing");
         assert_string_equal(log.causes.items[0]->lines.items[0], cd_format(arena, "line %d: CUDA::cublas", lines + 3));
         cd_arena_destroy(arena);

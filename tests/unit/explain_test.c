@@ -7,7 +7,7 @@
 
 static cd_log_facts explain(const real_host *real, const char *text)
 {
-    return log_explained(real->host, real->arena, text, strlen(text), 4096);
+    return log_explained(cd_log_open(real->host, real->arena), text, strlen(text), 4096);
 }
 
 static const char *all_words_of(cd_arena *arena, const cd_finding *finding)
@@ -19,10 +19,10 @@ static const char *all_words_of(cd_arena *arena, const cd_finding *finding)
     return cd_join(arena, words, "\n");
 }
 
-static const char *fault_in(cd_host *host, cd_arena *arena, const log_case *sample)
+static const char *fault_in(cd_log_reader *reader, cd_arena *arena, const log_case *sample)
 {
     const char *text = cd_join(arena, sample->lines, "\n");
-    cd_log_facts log = log_explained(host, arena, text, strlen(text), 4096);
+    cd_log_facts log = log_explained(reader, text, strlen(text), 4096);
     if (!cd_equals(log_causes(arena, &log), sample->causes))
         return cd_format(arena, "gives %s, not %s", log_causes(arena, &log), sample->causes);
 
@@ -41,10 +41,11 @@ static void each_log_gives_its_causes(void **state)
 {
     real_host *real = *state;
     log_cases all = log_cases_read(real->host, real->arena);
+    cd_log_reader *reader = cd_log_open(real->host, real->arena);
     int faults = 0;
     CD_EACH (const log_case, sample, all) {
         cd_arena *arena = cd_arena_create();
-        const char *fault = fault_in(real->host, arena, sample);
+        const char *fault = fault_in(reader, arena, sample);
         if (fault)
             print_error("%s: %s\n", sample->place, fault);
         faults += fault != NULL;
@@ -110,9 +111,9 @@ static void assert_names_are_known(cd_arena *arena, cd_strings known, const char
 static void tables_name_only_clues_that_exist(void **state)
 {
     cd_arena *arena = ((real_host *)*state)->arena;
-    cd_strings known = CD_STRINGS(arena, "it", "finished", "after_source_error", "root", "repaired_root", "cuda_dashed",
-                                  "integration_variable", "host_gcc_major", "component", "nvidia_package",
-                                  "conda_package", "installer_package");
+    cd_strings known = CD_STRINGS(arena, "it", "finished", "after_error", "after_source_error", "root", "repaired_root",
+                                  "cuda_dashed", "integration_variable", "host_gcc_major", "component",
+                                  "nvidia_package", "conda_package", "installer_package");
     for (const cd_clue *clue = cd_clues; clue->name; clue++)
         cd_strings_add(arena, &known, clue->name);
 
