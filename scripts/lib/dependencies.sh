@@ -73,6 +73,9 @@ use_old_glibc() {
     scripts/toolchains glibc-2.28
     [[ -d $root ]] || die "the old-glibc build needs micromamba on PATH"
     export CC=$root/bin/$HOSTTYPE-conda-linux-gnu-gcc OPENSSL_ROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/lib/pkgconfig
+    # conda's own specs would make the program look for libraries in the cache. GCC's built-in ones do not.
+    mkdir -p build/old-glibc
+    "$CC" -dumpspecs >build/old-glibc/gcc.specs
 }
 
 provide_windows_libraries() {

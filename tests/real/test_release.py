@@ -29,8 +29,8 @@ def bare_root(tmp_path):
     (root / "etc/hosts").write_text("127.0.0.1 localhost\n")
     shutil.copy(RELEASE, root)
 
-    def doctor(*arguments):
-        return run(["/usr/bin/unshare", "--map-root-user", f"--root={root}", "/cudadoctor", *arguments])
+    def doctor(*arguments, env=None):
+        return run(["/usr/bin/unshare", "--map-root-user", f"--root={root}", "/cudadoctor", *arguments], env=env)
 
     doctor.root = root
     return doctor
@@ -100,7 +100,10 @@ def test_https_trusts_the_certificates_of_the_machine_it_runs_on(bare_root, repo
 
     (bare_root.root / bundle).parent.mkdir(parents=True)
     shutil.copy(certificate, bare_root.root / bundle)
-    accepted = bare_root(*arguments)
+    # Settings meant for another OpenSSL, such as a FIPS provider that is not here, must not count.
+    (bare_root.root / "other.cnf").write_text("config_diagnostics = 1\nopenssl_conf = init\n[init]\nproviders = all\n"
+                                              "[all]\nfips = fips\n[fips]\nactivate = 1\n")
+    accepted = bare_root(*arguments, env={"OPENSSL_CONF": "/other.cnf"})
     assert accepted.code == 0 and accepted.json()["facts"], accepted
 
 
