@@ -112,7 +112,7 @@ class Machine:
             words += ["--user", "--preserve-credentials"]
         if self.unprivileged if unprivileged is None else unprivileged:
             words += ["/usr/bin/unshare", "--map-user=1000", "--map-group=1000"]
-        words += ["/usr/bin/env", "--ignore-environment", f"--chdir={cwd or self.work}"]
+        words += ["/usr/bin/env", "--default-signal", "--ignore-environment", f"--chdir={cwd or self.work}"]
         return words + [f"{name}={value}" for name, value in variables.items() if value is not None]
 
     def run(self, argv, *, env=None, cwd=None, **options):
