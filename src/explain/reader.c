@@ -6,6 +6,7 @@
 
 enum {
     PIECE_BYTES = CD_LONGEST_LINE / 3, /* each invalid byte may become three */
+    PADDING = 3,
     BUFFER_BYTES = 32 * 1024
 };
 
@@ -25,8 +26,8 @@ struct cd_log_reader {
     int64_t line_number;
     bool saw_line_feed;
     bool in_long_line;
-    char tidy[PIECE_BYTES];
-    char valid[CD_LONGEST_LINE];
+    char tidy[PIECE_BYTES + PADDING];
+    char valid[CD_LONGEST_LINE + PADDING];
 };
 
 cd_log_reader *cd_log_open(cd_host *host, cd_arena *arena)
@@ -56,10 +57,11 @@ static void add_tidied_line(cd_log_reader *reader, const char *text, size_t size
     }
     size_t used = 0;
     char *valid = reader->valid;
-    size_t valid_size = reader->host->to_utf8(reader->host, CD_UTF8, reader->tidy, size, &used, valid, CD_LONGEST_LINE);
-    if (used < size) /* the line ends in the first bytes of a character */
-        valid[valid_size++] = '?';
-    add_line(reader, valid, cd_line_tidy(valid, valid_size, valid));
+    /* Blanks behind the line keep a stray byte near its end from passing for the start of a character. */
+    memset(reader->tidy + size, ' ', PADDING);
+    size =
+        reader->host->to_utf8(reader->host, CD_UTF8, reader->tidy, size + PADDING, &used, valid, sizeof reader->valid);
+    add_line(reader, valid, cd_line_tidy(valid, size > PADDING ? size - PADDING : 0, valid));
 }
 
 /* A carriage return starts the line afresh, as in a progress bar. It counts only in a log without line feeds. */

@@ -13,6 +13,13 @@ COMPILER = "x86_64-w64-mingw32-gcc"
 LIMIT_SECONDS = 180
 
 
+def wine_command():
+    """Debian's Wine has no preloader, so a randomly placed heap can take an address that Windows programs need."""
+    fixed = ["setarch", "--addr-no-randomize"]
+    allowed = subprocess.run([*fixed, "true"], capture_output=True, timeout=LIMIT_SECONDS).returncode == 0
+    return [*fixed, "wine"] if allowed else ["wine"]
+
+
 class Prefix:
     _shared = None
 
@@ -28,6 +35,7 @@ class Prefix:
 
     def __init__(self, folder):
         self.folder = folder
+        self.wine = wine_command()
         self.drive = folder / "prefix" / "drive_c"
         self.registry_changes = []  # the launcher makes them before it starts the next program
         self.env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "LANG": "C.UTF-8", "WINEDEBUG": "-all",
@@ -35,7 +43,7 @@ class Prefix:
         (folder / "prefix").mkdir()
         atexit.register(self.close)
         self._quietly("wineserver", "--persistent")
-        self._quietly("wine", "wineboot", "--init")
+        self._quietly(*self.wine, "wineboot", "--init")
         for source in STANDINS.glob("*.c"):
             subprocess.run([COMPILER, "-Wall", "-Wextra", "-Werror", "-s", source, "-o", self.standin(source.stem)],
                            check=True, timeout=LIMIT_SECONDS)
@@ -56,7 +64,7 @@ class Prefix:
         if not launcher.exists():
             launcher.parent.mkdir(exist_ok=True)
             os.link(self.standin("launch"), launcher)
-        return subprocess.run(["wine", launcher, windows_path(request)], env=self.env, input=stdin, cwd=self.folder,
+        return subprocess.run([*self.wine, launcher, windows_path(request)], env=self.env, input=stdin, cwd=self.folder,
                               capture_output=True, timeout=LIMIT_SECONDS)
 
     def close(self):
