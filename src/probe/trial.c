@@ -77,7 +77,7 @@ cd_strings cd_trial_command(const cd_toolchain *picked)
     cd_arena *arena = picked->arena;
     cd_strings command = CD_STRINGS(arena, picked->nvcc->path);
     /* Not the command's own where a variable overrides it: only the one that counts was checked. */
-    const char *ccbin = picked->arguments.ccbin ? picked->compiler_choice.named : NULL;
+    const char *ccbin = picked->arguments.ccbin ? cd_or(picked->compiler_choice.named, picked->arguments.ccbin) : NULL;
     if (cd_path_has_folder(picked->os, ccbin))
         ccbin = cd_path_absolute(arena, picked->os, picked->facts->system.current_folder, ccbin);
     if (ccbin)
