@@ -18,6 +18,8 @@ void cd_probe_system(cd_survey *survey);
 void cd_probe_environment(cd_survey *survey);
 void cd_probe_temp_folder(cd_survey *survey);
 void cd_probe_options_files(cd_survey *survey);
+/* Asks PATH's gcc ahead of its turn, unless another is named, since its answer takes the longest. */
+void cd_probe_default_compiler(cd_survey *survey);
 void cd_probe_windows(cd_survey *survey); /* on Windows only; also notes the toolkits that only Windows records */
 void cd_probe_cmake(cd_survey *survey);   /* also reads the project, which may decide facts->build.tool */
 void cd_probe_torch(cd_survey *survey);

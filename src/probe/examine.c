@@ -16,6 +16,7 @@ static void discover(cd_survey *survey)
     if (survey->facts->build.quick)
         cd_probe_driver(survey);
     cd_probe_options_files(survey);
+    cd_probe_default_compiler(survey);
     if (survey->os == CD_WINDOWS)
         cd_probe_windows(survey);
     cd_probe_cmake(survey);

@@ -109,6 +109,18 @@ static void note_versioned_libraries(cd_survey *survey, cd_place *place)
     }
 }
 
+/* One listing spares hundreds of questions about absent files. Not `known` where names must be tried one by one. */
+static cd_strings listed_libraries(const cd_survey *survey, const char *folder)
+{
+    cd_strings names = {0};
+    cd_strings libraries = {0};
+    libraries.known = survey->os == CD_LINUX && survey->host->list_folder(survey->host, survey->arena, folder, &names);
+    CD_EACH (const char, name, names)
+        if (libraries.known && (cd_ends_with(name, ".so") || cd_ends_with(name, ".a")))
+            cd_strings_add(survey->arena, &libraries, cd_until(survey->arena, cd_after_prefix(name, "lib"), "."));
+    return libraries;
+}
+
 void cd_note_libraries(cd_survey *survey, const char *folder)
 {
     cd_place *place = cd_note_place(survey, folder);
@@ -121,9 +133,12 @@ void cd_note_libraries(cd_survey *survey, const char *folder)
         return;
     }
     cd_note_library(survey, folder, "cudadevrt");
-    for (size_t i = 0; cd_component_at(i); i++)
-        if (cd_component_at(i)->library)
-            cd_note_library(survey, folder, cd_component_at(i)->library);
+    cd_strings listed = listed_libraries(survey, folder);
+    for (size_t i = 0; cd_component_at(i); i++) {
+        const char *library = cd_component_at(i)->library;
+        if (library && (!listed.known || cd_strings_has(listed, library)))
+            cd_note_library(survey, folder, library);
+    }
     if (cd_strings_has(place->libraries, "libcudadevrt.a"))
         note_versioned_libraries(survey, place);
 }

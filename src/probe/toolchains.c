@@ -157,6 +157,16 @@ static void take_versions_from_headers(const cd_facts *facts)
     }
 }
 
+void cd_probe_default_compiler(cd_survey *survey)
+{
+    if (survey->os != CD_LINUX || cd_env_get(&survey->env, CD_LINUX, "NVCC_CCBIN") ||
+        cd_resolve(survey->arena, survey->facts, CD_TOOL_NVCC)->compiler_choice.named)
+        return;
+    cd_strings found = cd_note_on_path(survey, "gcc");
+    if (found.count)
+        cd_note_compiler(survey, found.items[0]);
+}
+
 void cd_probe_toolchains(cd_survey *survey)
 {
     take_versions_from_headers(survey->facts);
