@@ -199,6 +199,24 @@ static bool lies_in_a_toolkit(cd_survey *survey, const char *folder)
            cd_is_file(survey, below(survey, folder, cd_program_file(survey->arena, survey->os, "ptxas")));
 }
 
+/* A script that is only `exec /path/nvcc "$@"` adds nothing, so reading it says all that running it would. */
+static void see_through_plain_script(cd_survey *survey, cd_nvcc *nvcc)
+{
+    const char *body = cd_trim(survey->arena, cd_after(script_text(survey, nvcc->path), "\n"));
+    cd_strings words = cd_split_command(survey->arena, CD_LINUX, cd_after_prefix(body, "exec "));
+    if (nvcc->untrusted || words.count != 2 || !cd_ends_with(body, " \"$@\""))
+        return;
+    const char *target = words.items[0];
+    if (!cd_path_is_absolute(CD_LINUX, target) || !cd_ends_with(target, "/nvcc") || strpbrk(target, "$`*?") ||
+        !cd_is_file(survey, target) || script_text(survey, target))
+        return;
+    cd_env variables = cd_read_profile(survey, parent_of(survey, target));
+    if (variables.known) {
+        take_settings(survey, nvcc, &variables);
+        nvcc->added_arguments.known = true;
+    }
+}
+
 static void classify(cd_survey *survey, cd_nvcc *nvcc)
 {
     const char *folder = parent_of(survey, nvcc->path);
@@ -220,6 +238,7 @@ static void classify(cd_survey *survey, cd_nvcc *nvcc)
         nvcc->toolkit = note_toolkit(survey, real_folder, !nvcc->untrusted);
     } else {
         nvcc->kind = CD_NVCC_WRAPPER;
+        see_through_plain_script(survey, nvcc);
     }
 }
 

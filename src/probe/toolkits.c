@@ -71,7 +71,7 @@ static void read_version(cd_survey *survey, const cd_job *job, void *subject)
         ask_nvcc(survey, toolkit, "--help", read_help);
         CD_EACH (cd_nvcc, nvcc, survey->facts->nvccs)
             if (nvcc->kind == CD_NVCC_WRAPPER && nvcc->here && cd_equals(nvcc->toolkit, toolkit->root) &&
-                !cd_version_known(nvcc->version))
+                !cd_version_known(nvcc->version) && !nvcc->added_arguments.known)
                 cd_ask_wrapper(survey, nvcc);
     } else {
         cd_nvcc *nvcc = (cd_nvcc *)cd_nvcc_at(survey->facts, toolkit->nvcc);

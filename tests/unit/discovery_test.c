@@ -4,6 +4,8 @@
 
 #include <cudadoctor/probe.h>
 
+#include <string.h>
+
 #define SDK "/apps/nv/Linux_x86_64/24.5"
 #define VERSION "Cuda compilation tools, release 12.4, V12.4.131\n"
 
@@ -48,6 +50,20 @@ static void follows_the_hpc_sdk_launcher_under_any_prefix(void **state)
     assert_string_equal(picked->toolkit->root, SDK "/cuda/12.4");
     assert_string_equal(picked->toolkit->math_libs, SDK "/math_libs/12.4");
     assert_int_equal(picked->facts->toolkits.count, 2);
+}
+
+static void reads_a_plain_wrapper_and_runs_any_other(void **state)
+{
+    cd_strings scripts = CD_STRINGS(*state, "#!/bin/sh\nexec /srv/cuda/bin/nvcc \"$@\"\n",
+                                    "#!/bin/sh\nexec /srv/cuda/bin/nvcc -O2 \"$@\"\n");
+    CD_EACH (const char, script, scripts) {
+        memory_host *machine = memory_host_create(*state, CD_LINUX);
+        add_toolkit(machine, "/srv/cuda");
+        memory_add_program(machine, "/srv/bin/nvcc", VERSION)->content = (cd_bytes){script, strlen(script), false};
+        memory_set_variable(machine, "PATH", "/srv/bin");
+        assert_string_equal(examine(machine, (cd_build){0})->toolkit->root, "/srv/cuda");
+        assert_int_equal(starts_of(machine, "/srv/bin/nvcc --version"), script_index);
+    }
 }
 
 static void reads_the_localrc_of_nvcxx(void **state)
@@ -118,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(follows_the_hpc_sdk_launcher_under_any_prefix),
+        ARENA_TEST(reads_a_plain_wrapper_and_runs_any_other),
         ARENA_TEST(reads_the_localrc_of_nvcxx),
         ARENA_TEST(finds_the_toolkit_of_a_jetson),
         ARENA_TEST(sees_but_does_not_start_the_windows_nvcc_in_wsl),
