@@ -11,9 +11,11 @@ include(Dependencies)
 
 if(WIN32)
     set(host_dir src/host/windows)
+    set(other_system posix)
     set(host_libraries advapi32 bcrypt crypt32 ole32 oleaut32 secur32 shell32 uuid version)
 else()
     set(host_dir src/host/posix)
+    set(other_system windows)
     set(host_libraries ${CMAKE_DL_LIBS} m)
 endif()
 set(entry_point "${PROJECT_SOURCE_DIR}/${host_dir}/main.c")
@@ -28,10 +30,11 @@ add_custom_command(
     DEPENDS ${rule_pages} "${PROJECT_BINARY_DIR}/rule_pages.txt" cmake/EmbedRulePages.cmake
     VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c ${host_dir}/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/host/${other_system}/[^/]*$")
 list(REMOVE_ITEM sources "${entry_point}")
 add_library(cudadoctor_core STATIC ${sources} rule_pages.c)
-target_include_directories(cudadoctor_core PUBLIC include)
+target_include_directories(cudadoctor_core PUBLIC src)
 target_compile_definitions(cudadoctor_core PUBLIC CD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cudadoctor_core PUBLIC cudadoctor_dependencies ${host_libraries})
 

@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_MANUALS_H
 #define CUDADOCTOR_MANUALS_H
 
-#include <cudadoctor/cli.h>
+#include "cli/cli.h"
 
 typedef struct manual_tables {
     CD_LIST(const cd_command) commands; /* without the hidden ones */

@@ -1,4 +1,4 @@
-#include <cudadoctor/base/arena.h>
+#include "base/arena.h"
 
 #include <stdint.h>
 #include <stdlib.h>

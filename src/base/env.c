@@ -1,4 +1,4 @@
-#include <cudadoctor/base.h>
+#include "base/base.h"
 
 static bool same_name(cd_os os, const char *a, const char *b)
 {

@@ -1,4 +1,4 @@
-#include <cudadoctor/base.h>
+#include "base/base.h"
 
 #include <string.h>
 

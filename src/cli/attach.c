@@ -1,6 +1,6 @@
 /* cudadoctor attach REPORT TICKET_URL */
-#include <cudadoctor/cli/input.h>
-#include <cudadoctor/report/text.h>
+#include "cli/input.h"
+#include "report/text.h"
 
 static int show(cd_app *app, const cd_ticket *ticket, const char *comment)
 {

@@ -1,5 +1,5 @@
 /* From the BUILD options as typed to the build that is judged. */
-#include <cudadoctor/cli.h>
+#include "cli/cli.h"
 
 enum { COMMAND_FILE_LIMIT = 4 * 1024 * 1024, CHUNK = 16 * 1024 };
 

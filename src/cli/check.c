@@ -1,6 +1,6 @@
 /* cudadoctor check */
-#include <cudadoctor/cli.h>
-#include <cudadoctor/probe.h>
+#include "cli/cli.h"
+#include "doctor/examine.h"
 
 static cd_facts *examine_this_machine(cd_app *app)
 {

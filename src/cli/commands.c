@@ -1,6 +1,6 @@
 /* The table of commands, and the way from the arguments to one of them. */
-#include <cudadoctor/cli.h>
-#include <cudadoctor/report/text.h>
+#include "cli/cli.h"
+#include "report/text.h"
 
 enum { ANY_NUMBER = 1000000, RUN_FAILED = 125 };
 

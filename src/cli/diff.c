@@ -1,5 +1,5 @@
 /* cudadoctor diff REPORT REPORT */
-#include <cudadoctor/cli/input.h>
+#include "cli/input.h"
 
 static void redact(cd_app *app, cJSON *report)
 {

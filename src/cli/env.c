@@ -1,6 +1,6 @@
 /* cudadoctor env: prints the changes that repair the build, for a shell to evaluate. */
-#include <cudadoctor/cli.h>
-#include <cudadoctor/repair.h>
+#include "cli/cli.h"
+#include "repair/repair.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include <cudadoctor/cli.h>
-#include <cudadoctor/cli/input.h>
-#include <cudadoctor/explain.h>
-#include <cudadoctor/repair.h>
+#include "explain/explain.h"
+#include "cli/cli.h"
+#include "cli/input.h"
+#include "repair/repair.h"
 
 #include <string.h>
 

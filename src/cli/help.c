@@ -1,4 +1,4 @@
-#include <cudadoctor/cli.h>
+#include "cli/cli.h"
 
 static void put_options(cd_buffer *out, const cd_command *command)
 {

@@ -1,4 +1,4 @@
-#include <cudadoctor/cli/input.h>
+#include "cli/input.h"
 
 enum { PIECE_SIZE = 64 * 1024 };
 

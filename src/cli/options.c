@@ -1,5 +1,5 @@
 /* The one table of options. The parser, the help, the man page and the completions all read it. */
-#include <cudadoctor/cli.h>
+#include "cli/cli.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The OUTPUT options of `check` and `explain`. */
-#include <cudadoctor/cli.h>
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "cli/cli.h"
+#include "report/report.h"
+#include "report/text.h"
 
 #include <string.h>
 

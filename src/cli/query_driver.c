@@ -1,6 +1,6 @@
 /* The child process that loads the driver. It prints each NAME=VALUE line as soon as it knows it, so that a crash
    leaves a trace. Only with the operand "initialize" does it initialize CUDA. */
-#include <cudadoctor/cli.h>
+#include "cli/cli.h"
 
 enum { TEXT_SIZE = 256, MOST_GPUS = 64, CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
 

@@ -1,5 +1,5 @@
 /* cudadoctor rules */
-#include <cudadoctor/cli.h>
+#include "cli/cli.h"
 
 #include <cjson/cJSON.h>
 

@@ -1,6 +1,6 @@
 /* cudadoctor run: starts one command in the repaired environment. */
-#include <cudadoctor/cli.h>
-#include <cudadoctor/repair.h>
+#include "cli/cli.h"
+#include "repair/repair.h"
 
 /* As env(1) has them. */
 enum { EXIT_NOT_STARTED = 125, EXIT_CANNOT_START = 126, EXIT_NOT_FOUND = 127 };

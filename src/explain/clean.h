@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_EXPLAIN_CLEAN_H
 #define CUDADOCTOR_EXPLAIN_CLEAN_H
 
-#include <cudadoctor/base.h>
+#include "base/base.h"
 
 static inline bool cd_is_trail_byte(char c)
 {

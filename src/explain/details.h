@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_EXPLAIN_DETAILS_H
 #define CUDADOCTOR_EXPLAIN_DETAILS_H
 
-#include <cudadoctor/facts.h>
+#include "core/facts.h"
 
 typedef struct cd_details {
     cd_arena *arena;

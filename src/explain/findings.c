@@ -2,8 +2,8 @@
 #include "details.h"
 #include "tables.h"
 
-#include <cudadoctor/explain.h>
-#include <cudadoctor/repair.h>
+#include "explain/explain.h"
+#include "repair/repair.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "scanner.h"
 #include "tables.h"
 
-#include <cudadoctor/explain.h>
+#include "explain/explain.h"
 
 typedef struct cd_watched_signature {
     const cd_signature *row;

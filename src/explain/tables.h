@@ -10,7 +10,7 @@
 
 #include "scanner.h"
 
-#include <cudadoctor/findings.h>
+#include "core/findings.h"
 
 /* The highest rank in a log comes first, and among equals the earliest. */
 typedef enum {

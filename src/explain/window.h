@@ -5,7 +5,7 @@
 #ifndef CUDADOCTOR_EXPLAIN_WINDOW_H
 #define CUDADOCTOR_EXPLAIN_WINDOW_H
 
-#include <cudadoctor/base.h>
+#include "base/base.h"
 #include <stdint.h>
 
 enum {

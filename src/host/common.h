@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_HOST_COMMON_H
 #define CUDADOCTOR_HOST_COMMON_H
 
-#include <cudadoctor/host.h>
+#include "host/host.h"
 
 enum {
     CD_MOST_NAMES_LISTED = 100000,

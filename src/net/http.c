@@ -1,5 +1,5 @@
 /* One HTTP request at a time, with libcurl. */
-#include <cudadoctor/net.h>
+#include "net/net.h"
 
 #include <curl/curl.h>
 

@@ -1,6 +1,6 @@
 /* Commenting on a GitHub issue or pull request: which API, which token, and what its answers mean. */
-#include <cudadoctor/net.h>
-#include <cudadoctor/report.h>
+#include "net/net.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 #include <string.h>

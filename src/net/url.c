@@ -1,5 +1,5 @@
 /* Which URLs may be used. libcurl reads them, so the host that is judged is the host that it connects to. */
-#include <cudadoctor/net.h>
+#include "net/net.h"
 
 #include <curl/curl.h>
 #include <string.h>

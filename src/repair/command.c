@@ -1,5 +1,5 @@
 /* What `run` makes of the command that it is given. */
-#include <cudadoctor/repair.h>
+#include "repair/repair.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Tells the user what a repair changed and why, and what it could not cure. */
 #include "activate.h"
 
-#include <cudadoctor/report/text.h>
+#include "report/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Finds an environment in which the build works. The rules propose each change; examining again decides on it. */
 #include "activate.h"
 
-#include <cudadoctor/probe.h>
+#include "doctor/examine.h"
 
 enum { MOST_ATTEMPTS = 24, MOST_TRIALS = 4 };
 

@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_REPORT_COMPARE_H
 #define CUDADOCTOR_REPORT_COMPARE_H
 
-#include <cudadoctor/base.h>
+#include "base/base.h"
 
 /* For each key, one more than the index of its equal in `others`, or 0. Repeated keys are paired in order. */
 size_t *cd_pair_keys(cd_arena *arena, cd_strings keys, cd_strings others);

@@ -1,5 +1,5 @@
 /* What --verbose adds: who picks what, all that is installed, and the commands that were run. */
-#include <cudadoctor/report/text.h>
+#include "report/text.h"
 
 static void put_section(cd_buffer *out, const char *heading, cd_strings lines)
 {

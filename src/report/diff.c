@@ -1,7 +1,7 @@
 /* Compares two reports: their findings, then their facts, by the same shapes that write them. */
 #include "compare.h"
 
-#include <cudadoctor/report.h>
+#include "report/report.h"
 
 #include <string.h>
 

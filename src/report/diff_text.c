@@ -1,6 +1,6 @@
 /* A diff for a terminal: "-" is the first report, and "+" the second. */
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "report/report.h"
+#include "report/text.h"
 
 enum { MOST_FACTS = 40, MOST_ENTRIES = 30, MOST_OUTPUT_LINES = 4, WIDEST_OUTPUT_LINE = 200 };
 

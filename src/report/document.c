@@ -1,7 +1,7 @@
 /* Builds the report from a diagnosis. docs/report.schema.json describes it. */
-#include <cudadoctor/repair.h>
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "repair/repair.h"
+#include "report/report.h"
+#include "report/text.h"
 
 static bool fails_gate(const cJSON *report, const cJSON *finding)
 {

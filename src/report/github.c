@@ -1,6 +1,6 @@
 /* Workflow commands, which GitHub Actions shows as annotations. */
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "report/report.h"
+#include "report/text.h"
 
 static const char *as_data(cd_arena *arena, const char *text)
 {

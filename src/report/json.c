@@ -1,5 +1,5 @@
 /* Small conveniences over cJSON. */
-#include <cudadoctor/report.h>
+#include "report/report.h"
 
 cJSON *cd_json_member(const cJSON *object, const char *name)
 {

@@ -1,6 +1,6 @@
 /* JUnit XML: a test case for each finding, which fails if the finding fails the verdict. */
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "report/report.h"
+#include "report/text.h"
 
 /* The text is printable already. XML has no spelling at all for U+FFFE and U+FFFF. */
 static const char *as_xml(cd_arena *arena, const char *text)

@@ -1,6 +1,6 @@
 /* The plain lines that Markdown, JUnit and annotations each wrap in their own way. */
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "report/report.h"
+#include "report/text.h"
 
 cd_strings cd_finding_lines(cd_arena *arena, const cJSON *finding)
 {

@@ -1,6 +1,6 @@
 /* Markdown for a ticket. Text from a machine goes into code, where nothing links, mentions or becomes HTML. */
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "report/report.h"
+#include "report/text.h"
 
 #include <string.h>
 

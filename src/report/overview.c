@@ -1,5 +1,5 @@
 /* The rows at the top of a report, and the sentence at its end. */
-#include <cudadoctor/report/text.h>
+#include "report/text.h"
 
 typedef enum { TOOLKIT, COMPILER, LIBRARIES, BUILD_TOOL, DRIVER, NO_ROW } subject;
 

@@ -1,5 +1,5 @@
 /* Reads a saved report, and refuses one that is damaged or from a newer format. */
-#include <cudadoctor/report.h>
+#include "report/report.h"
 
 #include <string.h>
 

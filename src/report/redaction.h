@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_REPORT_REDACTION_H
 #define CUDADOCTOR_REPORT_REDACTION_H
 
-#include <cudadoctor/report.h>
+#include "report/report.h"
 
 #define CD_REDACTED "REDACTED"
 

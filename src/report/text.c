@@ -1,6 +1,6 @@
 /* The report for a terminal: what the build will use, each problem with its proof and its cure, then the verdict. */
-#include <cudadoctor/repair.h>
-#include <cudadoctor/report/text.h>
+#include "report/text.h"
+#include "repair/repair.h"
 
 #include <string.h>
 

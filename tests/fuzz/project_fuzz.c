@@ -1,7 +1,7 @@
 /* The sections of cmake_fuzz go straight to the reader of projects, which allows far more runs. */
 #include "machine.h"
 
-#include <cudadoctor/project.h>
+#include "tools/cmake/reader/project.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

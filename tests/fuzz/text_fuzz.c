@@ -1,11 +1,11 @@
 /* The input goes straight to each parser of text, which allows far more runs than the whole program does. */
 #include "machine.h"
 
-#include <cudadoctor/explain.h>
-#include <cudadoctor/net.h>
-#include <cudadoctor/probe/driver.h>
-#include <cudadoctor/probe/torch.h>
-#include <cudadoctor/probe/windows.h>
+#include "explain/explain.h"
+#include "machine/driver/probe.h"
+#include "machine/msvc/probe.h"
+#include "net/net.h"
+#include "tools/pip/probe.h"
 
 static void parse_as(cd_arena *arena, cd_os os, const char *text)
 {

@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_TESTS_FIXTURE_H
 #define CUDADOCTOR_TESTS_FIXTURE_H
 
-#include <cudadoctor/base.h>
+#include "base/base.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_TESTS_LOG_CASES_H
 #define CUDADOCTOR_TESTS_LOG_CASES_H
 
-#include <cudadoctor/explain.h>
+#include "explain/explain.h"
 
 typedef struct log_case {
     const char *place; /* "windows.txt:12" */

@@ -2,8 +2,8 @@
 #ifndef CUDADOCTOR_TESTS_MACHINES_H
 #define CUDADOCTOR_TESTS_MACHINES_H
 
+#include "core/facts.h"
 #include <cjson/cJSON.h>
-#include <cudadoctor/facts.h>
 
 /* The file names, sorted, without ".json". */
 cd_strings machine_names(cd_host *host, cd_arena *arena);

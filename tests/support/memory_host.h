@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_TESTS_MEMORY_HOST_H
 #define CUDADOCTOR_TESTS_MEMORY_HOST_H
 
-#include <cudadoctor/host.h>
+#include "host/host.h"
 
 typedef struct memory_host memory_host;
 

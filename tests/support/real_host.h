@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_TESTS_REAL_HOST_H
 #define CUDADOCTOR_TESTS_REAL_HOST_H
 
-#include <cudadoctor/host.h>
+#include "host/host.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #include "support/fixture.h"
 #include "support/memory_host.h"
 
-#include <cudadoctor/cli.h>
+#include "cli/cli.h"
 
 typedef struct outcome {
     int code;

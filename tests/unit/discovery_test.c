@@ -2,7 +2,7 @@
 #include "support/fixture.h"
 #include "support/memory_host.h"
 
-#include <cudadoctor/probe.h>
+#include "doctor/examine.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Reading what a driver says, and which code runs on which GPU. */
-#include <cudadoctor/probe/driver.h>
-#include <cudadoctor/resolve/gpu.h>
+#include "machine/driver/probe.h"
+#include "machine/driver/resolve.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include "support/machines.h"
 
-#include <cudadoctor/explain.h>
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "explain/explain.h"
+#include "report/report.h"
+#include "report/text.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,8 +2,8 @@
 #include "machines.h"
 #include "real_host.h"
 
-#include <cudadoctor/report.h>
-#include <cudadoctor/report/text.h>
+#include "report/report.h"
+#include "report/text.h"
 
 /* Every pair of a machine and a fact would take minutes, so each machine loses a different share of its facts. */
 enum { SHARES = 24 };

@@ -1,6 +1,6 @@
 #include "support/fixture.h"
 
-#include <cudadoctor/resolve.h>
+#include "core/toolchain.h"
 
 static cd_nvcc_options parse_on(cd_arena *arena, cd_facts *facts, const char *line)
 {

@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #include "support/memory_host.h"
+#include "tools/cmake/reader/project.h"
 #include <cmocka.h>
-#include <cudadoctor/project.h>
 
 #define START "cmake_minimum_required(VERSION 3.24)\nproject(p CXX CUDA)\nfind_package(CUDAToolkit)\n"
 #define APP START "add_executable(app a.cu)\n"

@@ -1,5 +1,5 @@
 /* What redaction hides, and what it must leave alone. */
-#include <cudadoctor/report.h>
+#include "report/report.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #include "support/fixture.h"
 #include "support/memory_host.h"
 
-#include <cudadoctor/repair.h>
+#include "repair/repair.h"
 
 static cd_env env_of(cd_arena *arena, cd_strings entries)
 {

@@ -2,7 +2,7 @@
 #include "machines.h"
 #include "real_host.h"
 
-#include <cudadoctor/report.h>
+#include "report/report.h"
 
 #include <string.h>
 

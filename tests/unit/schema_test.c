@@ -1,7 +1,7 @@
 /* The facts in docs/report.schema.json are made from the shapes that write and read them. */
 #include "real_host.h"
 
-#include <cudadoctor/report.h>
+#include "report/report.h"
 
 #include <string.h>
 

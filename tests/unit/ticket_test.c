@@ -1,5 +1,5 @@
 /* Which URLs are accepted, and which token may go where. Nothing here opens a connection. */
-#include <cudadoctor/net.h>
+#include "net/net.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* Finding torch from files alone, and reading its sources. */
 #include "memory_host.h"
 
-#include <cudadoctor/probe/torch.h>
+#include "tools/pip/probe.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

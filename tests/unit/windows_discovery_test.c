@@ -2,8 +2,8 @@
 #include "fixture.h"
 #include "memory_host.h"
 
-#include <cudadoctor/probe.h>
-#include <cudadoctor/rules/windows.h>
+#include "doctor/examine.h"
+#include "machine/msvc/rules.h"
 
 #define VSWHERE "C:\\Program Files (x86)\\Microsoft Visual Studio\\Installer\\vswhere.exe"
 #define RECORD "C:\\ProgramData\\Microsoft\\VisualStudio\\Packages\\_Instances\\0000aaaa\\state.json"

@@ -4,8 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "machine/msvc/probe.h"
 #include <cmocka.h>
-#include <cudadoctor/probe/windows.h>
 
 static int make_arena(void **state)
 {

@@ -1,4 +1,4 @@
-#include <cudadoctor/host.h>
+#include "host/host.h"
 
 int main(int argc, char **argv)
 {

@@ -1,0 +1,152 @@
+/* Faults in what nvcc is given: its command line, and the variables that add to it. */
+#include "doctor/judge.h"
+
+#include <string.h>
+
+/* Only a warning: the build may create the folder first, and compilers pass over one that is absent. */
+static void missing_folders(const cd_toolchain *picked, cd_findings *out, const char *option, cd_strings folders)
+{
+    cd_strings missing = {0};
+    CD_EACH (const char, folder, folders)
+        if (cd_is_gone(picked->facts, folder))
+            cd_strings_add_once(picked->arena, &missing, cd_format(picked->arena, "%s %s", option, folder));
+    if (!missing.count)
+        return;
+    cd_finding *f = cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_WARNING, "%s names %s", option,
+                                   missing.count > 1 ? "folders that do not exist" : "a folder that does not exist");
+    f->evidence = missing;
+    cd_fix_summary(f, "Correct the path, or take it off the command line");
+}
+
+static bool is_cl_option(const char *word)
+{
+    return word[0] == '/' && cd_is_letter(word[1]) && !strpbrk(word + 1, "/\\.");
+}
+
+/* A word that nvcc takes for a file: cl's option, half of an unquoted path, or a dash from a word processor. */
+static bool is_stray(const cd_toolchain *picked, const char *input)
+{
+    bool starts_with_long_dash = cd_starts_with(input, "\xE2\x80\x93") || cd_starts_with(input, "\xE2\x80\x94");
+    bool has_no_type = !strchr(cd_path_name(picked->arena, picked->os, input), '.') && !picked->options.language;
+    return starts_with_long_dash || has_no_type || (picked->os == CD_WINDOWS && is_cl_option(input));
+}
+
+static const char *first_stray(const cd_toolchain *picked)
+{
+    const cd_nvcc_options *options = &picked->options;
+    cd_strings take_a_folder =
+        CD_STRINGS(picked->arena, "-I", "-L", "-B", "-isystem", "-idirafter", "-iquote", "-rpath", "--sysroot");
+    CD_EACH (const char, option, options->host_options)
+        if (picked->os == CD_LINUX && is_cl_option(option) &&
+            !(option_index && cd_strings_has(take_a_folder, options->host_options.items[option_index - 1])))
+            return option;
+    CD_EACH (const char, option, options->left_out)
+        if (cd_contains(option, "forward-unknown") || cd_contains(option, "forward-slash-prefix"))
+            return NULL;
+    CD_EACH (const char, input, options->inputs)
+        if (is_stray(picked, input))
+            return input;
+    return picked->facts->dry_run.unknown_option;
+}
+
+static const char *advice_on(const cd_toolchain *picked, const char *stray)
+{
+    if (!cd_is_ascii(stray))
+        return "Type it again, with a plain hyphen";
+    if (picked->os == CD_LINUX && is_cl_option(stray))
+        return "Remove it: it is an option of Microsoft's compiler";
+    if (stray[0] != '-' && stray[0] != '/')
+        return "Remove it, or put quotes around the path that it belongs to";
+    return "Check its spelling in \"nvcc --help\"; hand on the host compiler's options with -Xcompiler";
+}
+
+static void stray_argument(const cd_toolchain *picked, cd_findings *out)
+{
+    const char *stray = first_stray(picked);
+    if (!stray)
+        return;
+    cd_strings variables = CD_STRINGS(picked->arena, "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
+    const char *source = "the command line";
+    CD_EACH (const char, name, variables)
+        source = cd_contains(cd_variable_of(picked, name), stray) ? name : source;
+    cd_finding *f = cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "%s is no option of this compiler", stray);
+    cd_add_evidence(f, "%s holds it", source);
+    cd_fix_summary(f, "%s", advice_on(picked, stray));
+}
+
+/* nvcc.profile adds to these, so what a Makefile exported under the same name reaches the host compiler. */
+static void inherited_words(const cd_toolchain *picked, cd_findings *out, const char *variable)
+{
+    cd_strings words = cd_split_nvcc_flags(picked->arena, picked->os, cd_variable_of(picked, variable));
+    if (!words.count || words.items[0][0] == '-' || cd_path_is_absolute(picked->os, words.items[0]))
+        return;
+    cd_finding *f =
+        cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR,
+                       "nvcc hands the variable %s to the host compiler, which takes it for a file", variable);
+    f->disproved_by = CD_LINKING;
+    cd_add_evidence(f, "%s=%s", variable, cd_variable_of(picked, variable));
+    cd_fix_summary(f, "Unset it");
+    cd_fix_change(f, CD_UNSET, variable, NULL);
+}
+
+/* GCC passes over a folder that is absent, but stops at one that it may not read. */
+static void unreadable_include_folders(const cd_toolchain *picked, cd_findings *out, const char *variable)
+{
+    cd_strings folders = cd_env_list(picked->arena, picked->env, picked->os, variable);
+    CD_EACH (const char, folder, folders) {
+        if (cd_kind_at(picked->facts, folder) != CD_KIND_UNREADABLE)
+            continue;
+        cd_finding *f =
+            cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_ERROR, "%s names a folder that cannot be read", variable);
+        f->disproved_by = CD_COMPILING;
+        cd_add_evidence(f, "the compiler stops at %s with \"Permission denied\"", folder);
+        cd_fix_summary(f, "Take it out of %s", variable);
+        cd_fix_change(f, CD_REMOVE, variable, folder);
+    }
+}
+
+static void bad_options_file(cd_findings *out, const char *name, const char *fault, const char *advice)
+{
+    cd_finding *f = cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "nvcc's options file %s", fault);
+    cd_add_evidence(f, "--options-file names %s", name);
+    cd_fix_summary(f, "%s", advice);
+}
+
+static void bad_options_files(const cd_toolchain *picked, cd_findings *out)
+{
+    CD_EACH (const cd_options_file, file, picked->facts->options_files) {
+        if (!cd_strings_has(picked->options.options_files, file->name))
+            continue;
+        if (file->has_byte_order_mark)
+            bad_options_file(out, file->name, "starts with a byte-order mark, which nvcc takes for a file name",
+                             "Save it as plain UTF-8; in PowerShell, use Set-Content -Encoding ascii and not >");
+        else if (!file->arguments.known)
+            bad_options_file(out, file->name, "cannot be read",
+                             "Run this from the folder in which the build runs, or correct the name");
+    }
+    if (picked->options.looping_file)
+        bad_options_file(out, picked->options.looping_file, "includes itself", "Take that line out");
+}
+
+void cd_judge_command_line(const cd_toolchain *picked, cd_findings *out)
+{
+    unreadable_include_folders(picked, out, "CPATH");
+    unreadable_include_folders(picked, out, "CPLUS_INCLUDE_PATH");
+    if (picked->toolkit && picked->toolkit->layout != CD_LAYOUT_DEBIAN)
+        inherited_words(picked, out, "INCLUDES");
+    if (picked->tool != CD_TOOL_NVCC)
+        return;
+    if (picked->toolkit && !picked->options.compile_only)
+        inherited_words(picked, out, "LIBRARIES");
+    missing_folders(picked, out, "-I", picked->options.include_folders);
+    missing_folders(picked, out, "-isystem", picked->options.system_include_folders);
+    missing_folders(picked, out, "-L", picked->options.library_folders);
+    stray_argument(picked, out);
+    if (picked->arguments.unfinished) {
+        cd_finding *f =
+            cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR, "%s has no value", picked->arguments.unfinished);
+        cd_add_evidence(f, "the command line ends with it");
+        cd_fix_summary(f, "Add the value; a variable that should have held it may be empty");
+    }
+    bad_options_files(picked, out);
+}

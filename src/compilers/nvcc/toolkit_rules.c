@@ -1,0 +1,289 @@
+/* Whether the picked toolkit is whole, and can do what the build asks of it. */
+#include "doctor/judge.h"
+#include "machine/driver/resolve.h"
+
+#include <string.h>
+
+static cd_packages packages_of_part(const cd_toolkit *toolkit, const char *part)
+{
+    bool is_split = cd_version_at_least(toolkit->version, 12, 2);
+    bool is_split_on_windows = cd_version_at_least(toolkit->version, 13, 0);
+    if (cd_equals(part, "cuda_runtime.h"))
+        return cd_component_named("cudart")->packages;
+    if (cd_equals(part, "nv/target"))
+        return cd_component_named("cccl")->packages;
+    if (is_split && (cd_equals(part, "cicc") || cd_equals(part, CD_LIBDEVICE)))
+        return (cd_packages){is_split_on_windows ? "libnvvm" : "cuda-nvvm", "cuda-nvvm-tools", "nvidia-nvvm",
+                             is_split_on_windows ? "nvvm" : "nvcc"};
+    if (is_split && cd_equals(part, "crt/host_config.h"))
+        return (cd_packages){"cuda-crt", "cuda-crt", "nvidia-cuda-crt", is_split_on_windows ? "crt" : "nvcc"};
+    return (cd_packages){"cuda-nvcc", "cuda-nvcc-tools", "nvidia-cuda-nvcc", "nvcc"};
+}
+
+static void replace_or_repair(cd_finding *finding, const cd_toolchain *picked, const char *part)
+{
+    const cd_toolkit *other = finding->severity == CD_ERROR ? cd_best_toolkit(picked, false) : NULL;
+    if (other)
+        cd_fix_use_toolkit(finding, picked, other);
+    else
+        cd_fix_reinstall_part(finding, picked, part, packages_of_part(picked->toolkit, part));
+}
+
+bool cd_lost_its_profile(const cd_toolchain *picked)
+{
+    return picked->toolkit && picked->settings && picked->settings->kind == CD_NVCC_CUT_OFF;
+}
+
+/* The half-precision headers include <nv/target>, and most libraries' headers include those. */
+static bool needs_nv_target(const cd_toolchain *picked)
+{
+    CD_EACH (const cd_need, need, picked->needs)
+        if (!need->uncertain &&
+            (need->component->group == CD_GROUP_CUBLAS || cd_starts_with(need->component->name, "cusparse") ||
+             cd_starts_with(need->component->name, "cusolver")) &&
+            cd_find_header(picked, picked->include_folders, need->component->header).found == CD_YES)
+            return true;
+    return false;
+}
+
+/* The files are there, but this user may not use them, or nvcc cannot spell their path. */
+static bool toolkit_out_of_reach(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_nvcc *nvcc = picked->settings;
+    if (!nvcc || picked->os != CD_LINUX)
+        return false;
+    if (nvcc->here && strpbrk(nvcc->here, "$\"`")) {
+        cd_finding *f =
+            cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, CD_ERROR, "nvcc will not find its own files in %s", nvcc->here);
+        cd_add_evidence(f, "it hands that path to a shell, which expands $, \" and `");
+        cd_fix_summary(f, "Move the toolkit to a folder with a plain name");
+        return true;
+    }
+    CD_EACH (const char, folder, nvcc->include_folders) {
+        if (picked->headers || cd_kind_at(picked->facts, folder) != CD_KIND_UNREADABLE)
+            continue;
+        cd_finding *f = cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, CD_ERROR, "the toolkit's headers cannot be read");
+        cd_add_evidence(f, "this user may not enter %s", cd_real_path(picked->facts, folder));
+        cd_fix_permissions(f, picked, picked->toolkit);
+        return true;
+    }
+    return false;
+}
+
+static bool has_empty_profile(const cd_nvcc *nvcc)
+{
+    return nvcc && nvcc->program_folders.known && !nvcc->top && !nvcc->program_folders.count &&
+           !nvcc->include_folders.count && !nvcc->library_folders.count;
+}
+
+static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
+{
+    cd_arena *arena = picked->arena;
+    cd_strings missing = cd_lost_its_profile(picked) ? CD_STRINGS(arena, "nvcc.profile") : cd_missing_parts(picked);
+    bool lacks_nv_target = cd_version_at_least(picked->toolkit->version, 12, 0) &&
+                           cd_find_header(picked, picked->include_folders, "nv/target").found == CD_NO;
+    cd_severity severity = missing.count || (lacks_nv_target && needs_nv_target(picked)) ? CD_ERROR : CD_WARNING;
+    const char *libdevice =
+        cd_path_join(arena, picked->os, picked->settings ? picked->settings->libdevice_folder : NULL, CD_LIBDEVICE);
+    if (cd_is_gone(picked->facts, libdevice))
+        cd_strings_add(arena, &missing, CD_LIBDEVICE);
+    if (lacks_nv_target)
+        cd_strings_add(arena, &missing, "nv/target");
+    if (!missing.count)
+        return;
+
+    cd_finding *f =
+        cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, severity, "%s in %s lacks %s",
+                       cd_toolkit_title(arena, picked->toolkit), picked->toolkit->root, cd_join(arena, missing, ", "));
+    if (has_empty_profile(picked->settings)) {
+        f->message = cd_format(arena, "the nvcc.profile of %s is empty or damaged", picked->toolkit->root);
+        cd_add_evidence(f, "it names none of the toolkit's folders, so nvcc will not find %s",
+                        cd_join(arena, missing, ", "));
+        replace_or_repair(f, picked, "nvcc.profile");
+        return;
+    }
+    CD_EACH (const char, part, missing) {
+        if (cd_equals(part, "nv/target"))
+            cd_add_evidence(f, "cuda_fp16.h includes <nv/target>, which is in none of the include folders");
+        else if (cd_ends_with(part, ".h"))
+            cd_add_evidence(f, "every .cu file includes %s, which is in none of the include folders", part);
+        else if (strchr(part, '.'))
+            cd_add_evidence(f, "%s is not where nvcc looks for it", part);
+        else
+            cd_add_evidence(f, "nvcc runs %s, which is no program in its own folders or on PATH", part);
+    }
+    replace_or_repair(f, picked, missing.items[0]);
+}
+
+static bool has_dropped_an_arch(const cd_toolchain *picked, cd_version release)
+{
+    int oldest = picked->archs.count ? 0 : cd_default_arch(picked->toolkit);
+    CD_EACH (const cd_arch, arch, picked->archs)
+        if (arch->kind == CD_ARCH_NUMBERED && (!oldest || arch->number < oldest))
+            oldest = arch->number;
+    cd_arch arch = {.kind = CD_ARCH_NUMBERED, .number = oldest};
+    return oldest && cd_toolkit_has_arch(&(cd_toolkit){.version = release}, &arch) == CD_NO;
+}
+
+/* A newer ptxas or nvlink reads what an older nvcc writes, unless it dropped the architecture; an older one does not.
+ */
+static void part_of_another_release(const cd_toolchain *picked, cd_findings *out, const char *name)
+{
+    cd_arena *arena = picked->arena;
+    cd_version version = picked->toolkit->version;
+    const cd_part *part = cd_part_at(picked->facts, cd_find_part(picked, name));
+    if (!part || !cd_strings_has(cd_parts_run_by(picked), name) || !cd_releases_differ(part->version, version) ||
+        cd_has_error(out, CD_TOOLKIT_VERSION_SKEW))
+        return;
+    /* CMake's own rule says why it mixes them. */
+    bool fails = cd_version_compare(part->version, version) < 0 ||
+                 (picked->tool != CD_TOOL_CMAKE && has_dropped_an_arch(picked, part->version));
+    /* A script's word on its version does not say which release writes the code. */
+    const cd_nvcc *own = cd_nvcc_at(picked->facts, picked->toolkit->nvcc);
+    fails = fails && !(own && own->kind == CD_NVCC_WRAPPER);
+    cd_finding *f = cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, fails ? CD_ERROR : CD_WARNING,
+                                   "nvcc is from CUDA %s, but the %s that it runs is from %s",
+                                   cd_release_text(arena, version), name, cd_release_text(arena, part->version));
+    cd_add_evidence(f, "%s is %s", picked->nvcc->path, cd_version_text(arena, version));
+    cd_add_evidence(f, "%s is %s", part->path, cd_version_text(arena, part->version));
+    replace_or_repair(f, picked, name);
+}
+
+static void headers_of_another_release(const cd_toolchain *picked, cd_findings *out)
+{
+    cd_arena *arena = picked->arena;
+    const cd_headers *headers = picked->headers;
+    if (!headers || !cd_releases_differ(headers->version, picked->toolkit->version))
+        return;
+    /* CCCL refuses such a mix from CUDA 13 on. */
+    bool is_fatal = cd_need_of(picked, cd_component_named("cccl")) && cd_version_at_least(headers->version, 13, 0);
+    cd_finding *f =
+        cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, is_fatal ? CD_ERROR : CD_WARNING,
+                       "nvcc is from CUDA %s, but its headers are from %s",
+                       cd_release_text(arena, picked->toolkit->version), cd_release_text(arena, headers->version));
+    cd_add_evidence(f, "cuda_runtime.h comes from %s", headers->folder);
+    if (headers != cd_own_headers(picked->facts, picked->toolkit))
+        cd_fix_summary(f, "Take %s out of the build's include folders", headers->folder);
+    else
+        replace_or_repair(f, picked, "cuda_runtime.h");
+}
+
+/* The fix is another installed toolkit if one will do, or else the advice. */
+static void fix_by_release(cd_finding *finding, const cd_toolchain *picked, cd_version release, const char *otherwise)
+{
+    const cd_toolkit *other = cd_best_toolkit(picked, false);
+    if (other) {
+        cd_fix_use_toolkit(finding, picked, other);
+    } else if (cd_version_known(release)) {
+        cd_fix_install_toolkit(finding, picked, release);
+        cd_fix_summary(finding, "%s, or install CUDA %s", otherwise, cd_release_text(picked->arena, release));
+    } else {
+        cd_fix_summary(finding, "%s", otherwise);
+    }
+}
+
+static void arch_unsupported(const cd_toolchain *picked, cd_findings *out)
+{
+    cd_arena *arena = picked->arena;
+    const cd_arch *first = NULL;
+    cd_strings names = {0};
+    cd_strings sources = {0};
+    CD_EACH (const cd_arch, arch, picked->archs) {
+        if (cd_toolkit_has_arch(picked->toolkit, arch) != CD_NO)
+            continue;
+        first = first ? first : arch;
+        cd_strings_add_once(arena, &names, cd_arch_text(arena, arch));
+        cd_strings_add_once(arena, &sources, cd_format(arena, "%s asks for %s", arch->source, arch->spelled));
+    }
+    if (!first)
+        return;
+
+    const char *list = cd_join(arena, names, ", ");
+    cd_finding *f = cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR, "%s cannot build for architecture %s",
+                                   cd_toolkit_title(arena, picked->toolkit), list);
+    f->evidence = sources;
+    if (picked->toolkit->archs.count)
+        cd_add_evidence(f, "this nvcc knows %s", cd_join(arena, picked->toolkit->archs, ", "));
+    if (first->kind == CD_ARCH_INVALID) {
+        cd_fix_summary(f, "Spell each architecture as %s does, such as %s", cd_tool_title(picked->tool),
+                       picked->tool == CD_TOOL_NVCC      ? "sm_86"
+                       : picked->tool == CD_TOOL_PYTORCH ? "8.6"
+                                                         : "86");
+        return;
+    }
+    cd_version since = cd_first_release_with(first->number, 0);
+    cd_version until = cd_last_release_with(first->number);
+    cd_version release = cd_version_compare(since, picked->toolkit->version) > 0   ? since
+                         : cd_version_compare(until, picked->toolkit->version) < 0 ? until
+                                                                                   : (cd_version){0};
+    fix_by_release(f, picked, release, cd_format(arena, "Take %s out of the list", list));
+}
+
+static void machine_unsupported(const cd_toolchain *picked, cd_findings *out)
+{
+    if (picked->os != CD_LINUX || !cd_equals(picked->options.machine, "32"))
+        return;
+    cd_finding *f = cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR, "nvcc builds only 64-bit programs");
+    cd_add_evidence(f, "the build asks for -m32");
+    cd_fix_summary(f, "Take -m32 out");
+}
+
+static void cxx_standard_unsupported(const cd_toolchain *picked, cd_findings *out)
+{
+    cd_arena *arena = picked->arena;
+    const char *spelled = picked->options.standard;
+    bool is_misspelled = spelled && !picked->standard;
+    if (!is_misspelled && (!picked->standard || cd_toolkit_has_standard(picked->toolkit, picked->standard) != CD_NO))
+        return;
+    const char *asked = is_misspelled ? spelled : cd_format(arena, "C++%02d", picked->standard);
+    cd_finding *f = cd_add_finding(out, CD_CXX_STANDARD_UNSUPPORTED, CD_ERROR, "%s does not support %s",
+                                   cd_toolkit_title(arena, picked->toolkit), asked);
+    cd_add_evidence(f, "%s asks for %s", cd_or(picked->standard_source, "the build"), asked);
+    cd_strings known = picked->toolkit->standards;
+    if (known.count)
+        cd_add_evidence(f, "this nvcc knows c++%s", cd_join(arena, known, ", c++"));
+    const char *advice =
+        known.count ? cd_format(arena, "Use c++%s", known.items[known.count - 1]) : "Use an older standard";
+    if (is_misspelled)
+        cd_fix_summary(f, "%s", advice);
+    else
+        fix_by_release(f, picked, cd_first_release_with(0, picked->standard), advice);
+}
+
+static void temp_dir_unusable(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_temp_folder *temp = &picked->facts->temp;
+    const char *variable = picked->os == CD_WINDOWS ? "TEMP" : "TMPDIR";
+    cd_finding *f = NULL;
+    if (temp->usable == CD_NO)
+        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_ERROR, "the temporary folder %s",
+                           cd_or(temp->problem, "cannot be used"));
+    else if (temp->nearly_full == CD_YES)
+        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_WARNING, "the temporary folder has only %d MB free",
+                           temp->free_megabytes);
+    else
+        return;
+    cd_add_evidence(f, "nvcc keeps its intermediate files in %s (%s)", cd_or(temp->path, "it"),
+                    cd_or(temp->variable, "the default"));
+    cd_fix_summary(f, "Point %s at a folder that is writable and has room", variable);
+    if (temp->alternative)
+        cd_fix_change(f, CD_SET, variable, temp->alternative);
+    if (temp->alternative && picked->os == CD_WINDOWS)
+        cd_fix_change(f, CD_SET, "TMP", temp->alternative);
+}
+
+void cd_judge_toolkit(const cd_toolchain *picked, cd_findings *out)
+{
+    temp_dir_unusable(picked, out);
+    cd_judge_command_line(picked, out);
+    if (!picked->toolkit)
+        return;
+    if (!toolkit_out_of_reach(picked, out))
+        toolkit_incomplete(picked, out);
+    part_of_another_release(picked, out, "ptxas");
+    part_of_another_release(picked, out, "nvlink");
+    headers_of_another_release(picked, out);
+    arch_unsupported(picked, out);
+    machine_unsupported(picked, out);
+    cxx_standard_unsupported(picked, out);
+}

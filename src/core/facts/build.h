@@ -1,0 +1,57 @@
+#ifndef CUDADOCTOR_CORE_FACTS_BUILD_H
+#define CUDADOCTOR_CORE_FACTS_BUILD_H
+
+#include "base/base.h"
+#include "core/facts/shape.h"
+
+typedef enum { CD_TOOL_NVCC, CD_TOOL_CMAKE, CD_TOOL_MSBUILD, CD_TOOL_PYTORCH } cd_tool;
+enum { CD_TOOL_COUNT = CD_TOOL_PYTORCH + 1 };
+/* As --build spells them, and as people do. */
+extern const char *const cd_tool_names[];
+const char *cd_tool_title(cd_tool tool);
+
+/* The build that the user asked about. Paths are absolute; `nvcc`, `ccbin` and `cmake` may also be bare names. */
+typedef struct cd_build {
+    cd_tool tool;
+    bool tool_named; /* otherwise a project may change `tool` */
+    const char *project;
+    cd_strings require; /* names of components, as the table spells them */
+    bool require_gpu;
+    cd_strings archs;
+    const char *nvcc;
+    const char *ccbin;
+    const char *cmake;
+    cd_strings cmake_arguments; /* of the CMake command that `run` is about to start */
+    const char *python_folder;  /* of the pip or Python that `run` is about to start; in no report */
+    cd_strings command;         /* an exact nvcc command line, the program first */
+    bool command_from_file;
+    const char *command_folder; /* where a "cd" before that command leads */
+    bool quick;
+    int timeout_seconds; /* 0 for the defaults */
+} cd_build;
+
+/* A file that nvcc's --options-file names. Its arguments are unknown if it could not be read. */
+typedef struct cd_options_file {
+    const char *name;
+    cd_strings arguments;
+    bool has_byte_order_mark;
+} cd_options_file;
+
+/* The room that a trial's intermediate files may take. */
+enum { CD_TRIAL_MEGABYTES = 16 };
+
+typedef enum { CD_SKIPPED, CD_PASSED, CD_FAILED } cd_trial_status;
+extern const char *const cd_trial_status_names[];
+
+typedef struct cd_trial {
+    cd_trial_status status;
+    const char *reason; /* why it was skipped, or could not finish */
+    cd_strings commands;
+    const char *output; /* of the step that failed */
+    bool links;
+    cd_strings components;
+} cd_trial;
+
+extern const cd_shape cd_build_shape, cd_options_file_shape, cd_trial_shape;
+
+#endif

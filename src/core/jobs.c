@@ -1,0 +1,123 @@
+/* Starting programs: only those that are allowed, always with limits, and never one that hung before. */
+#include "doctor/examine.h"
+
+#include <string.h>
+
+enum { QUERY_SECONDS = 15, OUTPUT_LIMIT = 1024 * 1024, KEPT_OUTPUT = 2000, MAX_AT_ONCE = 16 };
+
+struct cd_query {
+    cd_job *job;
+    cd_answer_reader *read;
+    void *subject;
+};
+
+/* The folder is resolved but not the name: a link called gcc may lead anywhere, and ccache acts on its name. */
+static const char *identity_of(const cd_survey *survey, const char *program)
+{
+    const char *folder = cd_path_parent(survey->arena, survey->os, program);
+    const char *real = survey->host->real_path(survey->host, survey->arena, folder);
+    return cd_path_join(survey->arena, survey->os, cd_or(real, folder),
+                        cd_path_name(survey->arena, survey->os, program));
+}
+
+void cd_allow(cd_survey *survey, const char *program)
+{
+    if (!cd_path_is_absolute(survey->os, program))
+        return;
+    cd_paths_add_once(survey->arena, survey->os, &survey->allowed, program);
+    cd_paths_add_once(survey->arena, survey->os, &survey->allowed, identity_of(survey, program));
+}
+
+bool cd_is_allowed(const cd_survey *survey, const char *program)
+{
+    if (!cd_path_is_absolute(survey->os, program))
+        return false;
+    /* nvcc hands its own folder to a shell, so a link to an allowed folder must not hide a command in its name. */
+    const char *identity = cd_is_inert_path(survey->os, program) ? identity_of(survey, program) : NULL;
+    CD_EACH (const char, allowed, survey->allowed)
+        if (cd_path_equals(survey->os, allowed, program) || cd_path_equals(survey->os, allowed, identity))
+            return true;
+    return false;
+}
+
+bool cd_may_start(const cd_survey *survey, const char *program)
+{
+    if (!cd_is_allowed(survey, program))
+        return false;
+    const char *real = survey->hung.count ? survey->host->real_path(survey->host, survey->arena, program) : NULL;
+    return !cd_strings_has(survey->hung, real);
+}
+
+cd_job *cd_new_job(cd_survey *survey, cd_strings argv)
+{
+    int seconds = survey->facts->build.timeout_seconds;
+    const char *system_root = cd_or(cd_env_get(&survey->env, survey->os, "SystemRoot"), "C:\\");
+    cd_job *job = CD_NEW(survey->arena, cd_job);
+    job->argv = argv;
+    job->env = &survey->child_env;
+    /* Never the current folder, where a program could be planted. */
+    job->folder = cd_or(survey->scratch, survey->os == CD_WINDOWS ? system_root : "/");
+    job->timeout_ms = (seconds ? seconds : QUERY_SECONDS) * 1000;
+    job->output_limit = OUTPUT_LIMIT;
+    return job;
+}
+
+bool cd_ask(cd_survey *survey, cd_job *job, cd_answer_reader *read, void *subject)
+{
+    if (!cd_may_start(survey, job->argv.items[0]))
+        return false;
+    /* Many at once would run into their time limits merely by waiting for a processor. */
+    if (survey->queries.count - survey->queries_done >= MAX_AT_ONCE)
+        survey->host->wait_for_job(survey->host, survey->queries.items[survey->queries.count - MAX_AT_ONCE]->job);
+    cd_query *query = CD_ADD(survey->arena, &survey->queries);
+    *query = (cd_query){job, read, subject};
+    survey->host->start_job(survey->host, survey->arena, job);
+    return true;
+}
+
+const char *cd_kept_output(const cd_survey *survey, const char *output, size_t limit)
+{
+    size_t length = strlen(output);
+    if (length <= limit)
+        return output;
+    /* Cutting at line ends keeps each path and secret whole, so that redaction still knows it. */
+    size_t head = limit / 2;
+    while (head && output[head - 1] != '\n')
+        head--;
+    const char *tail = cd_or(cd_after(output + length - limit / 2, "\n"), "");
+    return cd_format(survey->arena, "%.*s[...]\n%s", (int)head, output, tail);
+}
+
+static void record_failure(cd_survey *survey, const cd_job *job)
+{
+    const char *program = job->argv.items[0];
+    const char *real = cd_or(cd_note_place(survey, program)->real_path, program);
+    if (job->state == CD_JOB_TIMED_OUT || job->state == CD_JOB_FLOODED)
+        cd_strings_add(survey->arena, &survey->hung, real);
+    if (cd_failure_of(survey->facts, program))
+        return;
+    cd_failure *failure = CD_ADD(survey->arena, &survey->facts->failures);
+    *failure = (cd_failure){program, cd_join(survey->arena, job->argv, " "), job->problem,
+                            cd_kept_output(survey, job->output, KEPT_OUTPUT)};
+}
+
+void cd_await(cd_survey *survey)
+{
+    while (survey->queries_done < survey->queries.count) {
+        const cd_query *query = survey->queries.items[survey->queries_done++];
+        survey->host->wait_for_job(survey->host, query->job);
+        if (query->job->state == CD_JOB_EXITED)
+            query->read(survey, query->job, query->subject);
+        else
+            record_failure(survey, query->job);
+    }
+}
+
+const cd_env *cd_env_without(cd_survey *survey, cd_strings names)
+{
+    cd_env *env = CD_NEW(survey->arena, cd_env);
+    *env = cd_env_copy(survey->arena, &survey->child_env);
+    CD_EACH (const char, name, names)
+        cd_env_set(survey->arena, env, survey->os, name, NULL);
+    return env;
+}

@@ -1,0 +1,150 @@
+/* Running the rules for the judged build and for the others, and putting the root cause first. */
+#include "doctor/judge.h"
+
+static cd_findings judge_build(const cd_toolchain *picked)
+{
+    cd_findings out = {.arena = picked->arena};
+    cd_judge_toolkit_choice(picked, &out);
+    cd_judge_hpc_sdk(picked, &out);
+    cd_judge_toolkit(picked, &out);
+    if (picked->os == CD_WINDOWS)
+        cd_judge_windows(picked, &out);
+    else
+        cd_judge_host_compiler(picked, &out);
+    cd_judge_libraries(picked, &out);
+    cd_judge_cmake(picked, &out);
+    cd_judge_pytorch(picked, &out);
+    cd_judge_driver(picked, &out);
+    cd_judge_failed_probes(picked, &out);
+    return out;
+}
+
+static bool comes_before(const cd_finding *a, const cd_finding *b)
+{
+    if (a->severity != b->severity)
+        return a->severity > b->severity;
+    if ((a->caused_by == CD_NO_RULE) != (b->caused_by == CD_NO_RULE))
+        return a->caused_by == CD_NO_RULE;
+    return a->rule < b->rule;
+}
+
+/* An insertion sort, because equal findings must keep their order. */
+static void put_root_cause_first(cd_findings *findings)
+{
+    cd_finding **items = findings->all.items;
+    for (size_t i = 1; i < findings->all.count; i++) {
+        cd_finding *moved = items[i];
+        size_t at = i;
+        for (; at && comes_before(moved, items[at - 1]); at--)
+            items[at] = items[at - 1];
+        items[at] = moved;
+    }
+}
+
+static bool picks_the_same(const cd_toolchain *a, const cd_toolchain *b)
+{
+    return a->toolkit == b->toolkit && a->compiler == b->compiler;
+}
+
+/* Only the judged build had a trial, but what that showed holds for any build with the same tools. */
+static const cd_finding *first_error_of(const cd_diagnosis *diagnosis, const cd_toolchain *other)
+{
+    cd_findings findings = judge_build(other);
+    put_root_cause_first(&findings);
+    bool shares_trial = picks_the_same(diagnosis->picked, other);
+    CD_EACH (const cd_finding, finding, findings.all) {
+        const cd_finding *ours = cd_finding_of(&diagnosis->findings, finding->rule);
+        bool is_disproved = shares_trial && ours && ours->set_by_trial && ours->severity != CD_ERROR;
+        if (finding->severity == CD_ERROR && !is_disproved)
+            return finding;
+    }
+    CD_EACH (const cd_finding, ours, diagnosis->findings.all)
+        if (shares_trial && ours->set_by_trial && ours->severity == CD_ERROR)
+            return ours;
+    return NULL;
+}
+
+static void warn_of_failure(cd_diagnosis *diagnosis, const cd_toolchain *other, const cd_finding *error)
+{
+    if (cd_finding_of(&diagnosis->findings, error->rule) &&
+        cd_finding_of(&diagnosis->findings, error->rule)->severity != CD_NOTE)
+        return;
+    cd_finding *warning = CD_ADD(other->arena, &diagnosis->findings.all);
+    *warning = *error;
+    warning->severity = CD_WARNING;
+    warning->caused_by = CD_NO_RULE;
+    warning->message = cd_format(other->arena, "for a build with %s: %s", cd_tool_title(other->tool), error->message);
+}
+
+static void warn_of_disagreement(cd_diagnosis *diagnosis, const cd_toolchain *other)
+{
+    const cd_toolchain *picked = diagnosis->picked;
+    cd_arena *arena = picked->arena;
+    const char *tool = cd_tool_title(other->tool);
+    if (picked->toolkit && other->toolkit && picked->toolkit != other->toolkit) {
+        cd_finding *f = cd_add_toolkit_mismatch(picked, &diagnosis->findings, other->toolkit,
+                                                cd_format(arena, "%s would use", tool));
+        cd_add_evidence(f, "%s runs %s, from %s", tool, other->nvcc->path, other->nvcc_choice.source);
+        cd_finding *agreement =
+            cd_add_finding(&(cd_findings){.arena = arena}, CD_CUDA_PATH_MISMATCH, CD_NOTE, "%s", tool);
+        cd_fix_use_toolkit(agreement, other, picked->toolkit);
+        if (agreement->fix.changes.count >= f->fix.changes.count)
+            f->fix = agreement->fix;
+    }
+    if (picked->compiler && other->compiler && cd_compilers_differ(picked->compiler, other->compiler) &&
+        !cd_finding_of(&diagnosis->findings, CD_HOST_COMPILER_MISMATCH)) {
+        cd_finding *f =
+            cd_add_finding(&diagnosis->findings, CD_HOST_COMPILER_MISMATCH, CD_WARNING,
+                           "%s would give nvcc %s, but this build uses %s", tool,
+                           cd_compiler_title(arena, other->compiler), cd_compiler_title(arena, picked->compiler));
+        cd_add_evidence(f, "%s: %s, from %s", cd_tool_title(picked->tool), picked->compiler->path,
+                        picked->compiler_choice.source);
+        cd_add_evidence(f, "%s: %s, from %s", tool, other->compiler->path, other->compiler_choice.source);
+        cd_fix_summary(f, "Choose one compiler for both, if their objects are linked together");
+    }
+}
+
+/* A build that names its own tools says nothing about how other builds choose. */
+static bool is_plain(const cd_build *build)
+{
+    return !build->tool_named && !build->command.count;
+}
+
+static void judge_other_builds(cd_diagnosis *diagnosis)
+{
+    const cd_facts *facts = diagnosis->facts;
+    for (int tool = 0; tool < CD_TOOL_COUNT; tool++) {
+        cd_outlook *outlook = &diagnosis->outlooks[tool];
+        if (outlook->toolchain)
+            continue;
+        const cd_toolchain *other = cd_resolve(diagnosis->picked->arena, facts, (cd_tool)tool);
+        if (!other->available)
+            continue;
+        const cd_finding *error = first_error_of(diagnosis, other);
+        *outlook = (cd_outlook){other, error ? error->rule : CD_NO_RULE};
+        /* Where a project is judged, that nvcc alone would fail is no fault of the machine. */
+        if (error && facts->build.tool == CD_TOOL_NVCC && is_plain(&facts->build))
+            warn_of_failure(diagnosis, other, error);
+        if (is_plain(&facts->build) && !facts->build.nvcc && !facts->build.ccbin)
+            warn_of_disagreement(diagnosis, other);
+    }
+}
+
+cd_diagnosis *cd_judge(cd_arena *arena, const cd_facts *facts)
+{
+    cd_diagnosis *diagnosis = CD_NEW(arena, cd_diagnosis);
+    diagnosis->facts = facts;
+    diagnosis->picked = cd_resolve(arena, facts, facts->build.tool);
+    diagnosis->findings = judge_build(diagnosis->picked);
+    cd_judge_trial(diagnosis->picked, &diagnosis->findings);
+    put_root_cause_first(&diagnosis->findings);
+
+    const cd_finding *error = cd_first_error(&diagnosis->findings);
+    diagnosis->outlooks[facts->build.tool] = (cd_outlook){diagnosis->picked, error ? error->rule : CD_NO_RULE};
+    judge_other_builds(diagnosis);
+    put_root_cause_first(&diagnosis->findings);
+    cd_judge_log(diagnosis->picked, &diagnosis->findings);
+    CD_EACH (cd_finding, finding, diagnosis->findings.all)
+        cd_fix_leave_trust_to_user(finding, facts);
+    return diagnosis;
+}

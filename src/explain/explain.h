@@ -1,0 +1,23 @@
+/* Naming the cause in a failed build's log. */
+#ifndef CUDADOCTOR_EXPLAIN_EXPLAIN_H
+#define CUDADOCTOR_EXPLAIN_EXPLAIN_H
+
+#include "core/facts.h"
+#include "core/findings.h"
+
+/* Takes a log in pieces of any size. Its memory does not grow with the log. */
+typedef struct cd_log_reader cd_log_reader;
+
+/* The host converts bytes to text, and may be NULL for text that is UTF-8 already. */
+cd_log_reader *cd_log_open(cd_host *host, cd_arena *arena);
+void cd_log_feed(cd_log_reader *reader, const char *data, size_t size);
+/* Adds what was found to `log`. The reader can then take another log. */
+void cd_log_close(cd_log_reader *reader, cd_log_facts *log);
+
+/* The log's causes as errors, likeliest first. The fixes are lines for the system that wrote the log, in `shell` if
+   that system has it. They hold no changes, because a name in a log is no reason to start a program. */
+cd_findings cd_explain_log(cd_arena *arena, const cd_log_facts *log, cd_shell shell);
+/* The same for a program's output on the machine that `facts` describes. */
+cd_findings cd_explain_output(cd_arena *arena, const cd_facts *facts, const char *text);
+
+#endif

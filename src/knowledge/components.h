@@ -1,0 +1,42 @@
+/* The libraries that a build can require, and what each kind of installation calls them. */
+#ifndef CUDADOCTOR_KNOWLEDGE_COMPONENTS_H
+#define CUDADOCTOR_KNOWLEDGE_COMPONENTS_H
+
+#include "base/base.h"
+
+typedef struct cd_packages {
+    const char *nvidia;    /* NVIDIA's repositories, without "-dev" and the release */
+    const char *conda;     /* conda-forge */
+    const char *pip;       /* without the "-cu12" of older releases */
+    const char *installer; /* the Windows installer's sub-package, without the release */
+} cd_packages;
+
+typedef enum {
+    CD_GROUP_RUNTIME,
+    CD_GROUP_CUBLAS,
+    CD_GROUP_NVTX,
+    CD_GROUP_MATH, /* with cuBLAS, these lie in the HPC SDK's math_libs */
+    CD_GROUP_OTHER,
+    CD_GROUP_SEPARATE /* never part of the toolkit */
+} cd_component_group;
+
+typedef struct cd_component {
+    const char *name; /* CMake's target, without CUDA:: */
+    const char *title;
+    cd_component_group group;
+    const char *header;  /* NULL if it has none */
+    const char *library; /* as given to -l; NULL if it has only headers. With neither, nothing is checked */
+    bool listed;         /* shown in the report even when nothing requires it */
+    cd_packages packages;
+} cd_component;
+
+/* NULL past the last one. */
+const cd_component *cd_component_at(size_t index);
+/* In any letter case. NULL for an unknown name. */
+const cd_component *cd_component_named(const char *name);
+const cd_component *cd_component_of_library(const char *library);
+
+/* The files that the linker would take for -lNAME, in its order. */
+cd_strings cd_library_files(cd_arena *arena, cd_os os, const char *library);
+
+#endif

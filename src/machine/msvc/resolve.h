@@ -1,0 +1,86 @@
+/* Visual Studio's layout, and what nvcc.exe and MSBuild make of it. Pure. */
+#ifndef CUDADOCTOR_MACHINE_MSVC_RESOLVE_H
+#define CUDADOCTOR_MACHINE_MSVC_RESOLVE_H
+
+#include "core/toolchain.h"
+
+#define CD_MSBUILD_EXTENSIONS "extras/visual_studio_integration/MSBuildExtensions"
+
+/* What the path of a cl.exe says by itself. All is NULL outside Visual Studio's layouts. */
+typedef struct cd_cl_layout {
+    const char *root;
+    const char *toolset;
+    const char *host; /* "x64", "x86", "arm64", "arm" */
+    const char *target;
+} cd_cl_layout;
+
+cd_cl_layout cd_cl_layout_of(cd_arena *arena, const char *cl);
+/* The spelling under which the facts hold a cl.exe: in its real folder. */
+const char *cd_real_cl(cd_arena *arena, const cd_facts *facts, const char *cl);
+
+/* Each is NULL where there is none, and takes NULL. */
+const cd_studio *cd_studio_holding(const cd_facts *facts, const char *path);
+const cd_toolset *cd_toolset_holding(const cd_facts *facts, const char *path);
+const cd_toolset *cd_default_toolset(const cd_studio *studio);
+/* The newest whose version starts with these numbers, as -vcvars_ver picks it. */
+const cd_toolset *cd_toolset_numbered(const cd_studio *studio, cd_version version);
+/* Its cl.exe for 64-bit code, native if it has one. */
+const cd_compiler *cd_cl_of(cd_arena *arena, const cd_facts *facts, const cd_toolset *toolset);
+const cd_studio *cd_newest_studio(const cd_facts *facts, int newest_major);
+
+/* Visual Studio 2015 and older, with one toolset in VC. */
+bool cd_is_legacy_studio(const cd_studio *studio);
+const char *cd_vcvars64(cd_arena *arena, const cd_studio *studio);
+const char *cd_vcvarsall(cd_arena *arena, const cd_studio *studio);
+/* "Visual Studio 2022 Community" */
+const char *cd_studio_title(cd_arena *arena, const cd_studio *studio);
+int cd_studio_year(const cd_studio *studio);
+/* 1944 for MSVC 19.44 */
+int cd_msc_ver(const cd_compiler *cl);
+
+/* How a build comes by cl.exe's environment. */
+typedef struct cd_cl_setup {
+    bool activated;       /* this shell is a developer prompt */
+    bool self_activating; /* the build tool sets up the environment, whatever the shell has */
+    const char *on_path;  /* the first cl.exe that nvcc finds */
+    cd_answer runs_vcvars;
+    const cd_studio *studio;   /* of the cl.exe that is used */
+    const cd_toolset *headers; /* whose headers it gets, which need not be its own */
+} cd_cl_setup;
+
+cd_cl_setup cd_cl_setup_of(const cd_toolchain *picked);
+/* Whether nvcc takes -ccbin for the cl.exe on PATH. It compares text, in any case and with either slash. */
+bool cd_ccbin_matches_path(const cd_toolchain *picked, const char *on_path);
+/* From CUDA 12.8, nvcc leaves a developer prompt as it is. */
+cd_answer cd_reruns_vcvars(const cd_toolchain *picked);
+/* Whether this CUDA accepts both the compiler and its own standard library. */
+bool cd_cl_fits(const cd_toolchain *picked, const cd_compiler *cl);
+/* The installed cl.exe that suits this build best, or NULL. With `must_fit`, only one that cd_cl_fits. */
+const cd_compiler *cd_best_cl(const cd_toolchain *picked, bool must_fit);
+
+/* The options that reach cl.exe, from CL, nvcc and _CL_, without their leading slash or hyphen. */
+cd_strings cd_cl_options(const cd_toolchain *picked);
+/* The folder in which cl.exe would write a debug database. */
+const char *cd_pdb_folder(const cd_toolchain *picked);
+
+typedef struct cd_msbuild_setup {
+    const cd_studio *studio;
+    const cd_toolset *toolset;
+    const char *platform;    /* "x64", "Win32", "ARM64" */
+    cd_version wanted;       /* the CUDA release that the build names, if it does */
+    const char *custom_root; /* from -T cuda=FOLDER */
+    const cd_integration *integration;
+    const char *toolkit_dir; /* what CudaToolkitDir comes to */
+    const char *toolkit_dir_source;
+} cd_msbuild_setup;
+
+cd_msbuild_setup cd_msbuild_setup_of(const cd_toolchain *picked);
+/* The instance of CMake's default generator; NULL if that would not be Visual Studio. */
+const cd_studio *cd_default_studio(const cd_toolchain *picked);
+/* The newest, if the release is unknown. */
+const cd_integration *cd_integration_of(const cd_studio *studio, cd_version release);
+const cd_integration *cd_shipped_integration(cd_arena *arena, const cd_facts *facts, const char *toolkit_root);
+/* "CUDA_PATH_V12_4" */
+const char *cd_versioned_variable(cd_arena *arena, cd_version release);
+
+#endif

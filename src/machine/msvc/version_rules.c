@@ -1,0 +1,153 @@
+/* NVIDIA limits the compiler's version, and Microsoft's standard library limits CUDA's. */
+#include "machine/msvc/rules.h"
+
+static bool defines(const cd_toolchain *picked, const char *macro)
+{
+    CD_EACH (const char, definition, picked->options.defines)
+        if (cd_starts_with(definition, macro))
+            return true;
+    cd_strings options = cd_cl_options(picked);
+    CD_EACH (const char, option, options)
+        if (cd_starts_with(cd_or(cd_after_prefix(option, "D"), option), macro))
+            return true;
+    return false;
+}
+
+/* Visual Studio can hold older toolsets beside its own. */
+static void add_older_toolset(cd_finding *finding, const cd_toolchain *picked, const cd_studio *studio,
+                              cd_version release)
+{
+    int newest = cd_limit_for(picked->toolkit, picked->headers, CD_MSVC).newest;
+    int major = studio ? studio->version.major : 0;
+    const char *toolset = newest >= 1944 && major >= 18   ? "14.44.17.14"
+                          : newest >= 1939 && major == 17 ? "14.39.17.9"
+                          : newest >= 1929 && major >= 17 ? "14.29.16.11"
+                                                          : NULL;
+    const char *upgrade = cd_version_known(release)
+                              ? cd_format(picked->arena, "CUDA %s or newer", cd_release_text(picked->arena, release))
+                              : "a newer CUDA";
+    if (!toolset) {
+        cd_fix_summary(finding, "Install %s, or an older Visual Studio", upgrade);
+        return;
+    }
+    cd_fix_summary(finding, "Install %s; or add toolset %.5s, and activate it with -vcvars_ver=%.5s", upgrade, toolset,
+                   toolset);
+    cd_fix_add_component(finding, studio,
+                         cd_format(picked->arena, "Microsoft.VisualStudio.Component.VC.%s.x86.x64", toolset));
+}
+
+/* `release` is the oldest CUDA that would do; unknown where a newer CUDA is no cure. */
+static bool use_what_is_installed(cd_finding *finding, const cd_toolchain *picked, cd_version release)
+{
+    const cd_compiler *cl = cd_best_cl(picked, true);
+    const cd_toolkit *toolkit = cl ? NULL : cd_best_toolkit(picked, true);
+    if (cl)
+        cd_fix_use_cl(finding, picked, cl);
+    else if (toolkit && !cd_version_below(toolkit->version, release.major, release.minor))
+        cd_fix_use_toolkit(finding, picked, toolkit);
+    return finding->fix.summary != NULL;
+}
+
+static void host_compiler_unsupported(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
+{
+    cd_arena *arena = picked->arena;
+    const cd_compiler *cl = picked->compiler;
+    cd_fit fit = cd_compiler_fit(picked->toolkit, picked->headers, cl);
+    if (fit != CD_TOO_NEW && fit != CD_TOO_OLD)
+        return;
+    cd_limit limit = cd_limit_for(picked->toolkit, picked->headers, CD_MSVC);
+    int bound = fit == CD_TOO_NEW ? limit.newest : limit.oldest;
+    bool is_bypassed = picked->options.allow_unsupported_compiler;
+    cd_finding *finding =
+        cd_add_finding(out, CD_HOST_COMPILER_UNSUPPORTED, is_bypassed ? CD_WARNING : CD_ERROR,
+                       "%s accepts MSVC %s %d.%02d, but nvcc runs %s", cd_toolkit_title(arena, picked->toolkit),
+                       fit == CD_TOO_NEW ? "up to" : "from", bound / 100, bound % 100, cd_compiler_title(arena, cl));
+    if (limit.line)
+        cd_add_evidence(finding, "%s:%d rejects _MSC_VER %s %d", picked->headers->host_config, limit.line,
+                        fit == CD_TOO_NEW ? "above" : "below", bound);
+    cd_add_evidence(finding, "%s has _MSC_VER %d; that counts, not the year of Visual Studio", cl->path,
+                    cd_msc_ver(cl));
+    if (is_bypassed)
+        cd_add_evidence(finding,
+                        "-allow-unsupported-compiler turns that check off, but nvcc may still fail or miscompile");
+
+    if (use_what_is_installed(finding, picked, setup->headers ? setup->headers->least_cuda : (cd_version){0}))
+        return;
+    if (fit == CD_TOO_NEW)
+        add_older_toolset(finding, picked, setup->studio, cd_first_release_for(cl));
+    else
+        cd_fix_summary(finding, "Install a newer Visual Studio, or an older CUDA");
+}
+
+static void stl_needs_newer_cuda(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
+{
+    cd_arena *arena = picked->arena;
+    const cd_toolset *headers = setup->headers;
+    cd_version least = headers ? headers->least_cuda : (cd_version){0};
+    if (!headers || !cd_version_below(picked->toolkit->version, least.major, least.minor))
+        return;
+    bool is_bypassed = defines(picked, "_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
+    cd_finding *finding = cd_add_finding(out, CD_MSVC_STL_NEEDS_NEWER_CUDA, is_bypassed ? CD_WARNING : CD_ERROR,
+                                         "the standard library of toolset %s needs CUDA %s or newer, but this is %s",
+                                         cd_release_text(arena, headers->version), cd_release_text(arena, least),
+                                         cd_toolkit_title(arena, picked->toolkit));
+    cd_add_evidence(finding, "%s\\include\\yvals_core.h:%d stops older releases with STL1002", headers->folder,
+                    headers->least_cuda_line);
+    if (headers != cd_toolset_holding(picked->facts, picked->compiler->path))
+        cd_add_evidence(finding, "nvcc runs %s, but vcvars gives it these headers",
+                        cd_compiler_title(arena, picked->compiler));
+    if (cd_has_error(out, CD_HOST_COMPILER_UNSUPPORTED))
+        cd_add_evidence(finding, "-allow-unsupported-compiler does not turn this check off");
+    if (!use_what_is_installed(finding, picked, least))
+        add_older_toolset(finding, picked, setup->studio, least);
+}
+
+/* nvcc calls vcvars64.bat without arguments, so a compiler of another toolset gets the default one's headers. */
+static void foreign_headers(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
+{
+    const cd_toolset *own = cd_toolset_holding(picked->facts, picked->compiler->path);
+    if (!own || own == setup->headers || cd_finding_of(out, CD_MSVC_STL_NEEDS_NEWER_CUDA) ||
+        cd_finding_of(out, CD_CCBIN_MISMATCH))
+        return;
+    cd_finding *finding = cd_add_finding(out, CD_HOST_COMPILER_MISMATCH, CD_WARNING,
+                                         "nvcc runs the cl.exe of toolset %s with the headers and libraries of %s",
+                                         cd_version_text(picked->arena, own->version),
+                                         cd_version_text(picked->arena, setup->headers->version));
+    cd_add_evidence(finding, "%s",
+                    setup->runs_vcvars == CD_YES ? "nvcc runs vcvars64.bat without naming a toolset"
+                                                 : "INCLUDE leads to the other toolset");
+    cd_fix_summary(finding, "Activate the compiler's own toolset");
+    cd_fix_activate(finding, picked, picked->compiler);
+}
+
+static void traditional_preprocessor(const cd_toolchain *picked, cd_findings *out)
+{
+    const char *header = NULL;
+    CD_EACH (const char, strict, picked->facts->windows.strict_cccl)
+        if (cd_path_is_within(CD_WINDOWS, strict, picked->toolkit->root))
+            header = strict;
+    cd_strings options = cd_cl_options(picked);
+    if (!header || cd_strings_has(options, "Zc:preprocessor") ||
+        defines(picked, "CCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING"))
+        return;
+    /* A project or PyTorch may pass the option in a way that cannot be seen from here. */
+    const cd_need *need = cd_need_of(picked, cd_component_named("cccl"));
+    bool is_certain =
+        need && !need->uncertain && !picked->facts->cmake.project.folder && picked->tool != CD_TOOL_PYTORCH;
+    cd_finding *finding = cd_add_finding(out, CD_MSVC_TRADITIONAL_PREPROCESSOR, is_certain ? CD_ERROR : CD_WARNING,
+                                         "Thrust, CUB and libcu++ of %s reject MSVC's default preprocessor",
+                                         cd_toolkit_title(picked->arena, picked->toolkit));
+    cd_add_evidence(finding, "the check is in %s", header);
+    cd_fix_add_nvcc_flag(finding, picked, "-Xcompiler=/Zc:preprocessor");
+    cd_fix_summary(finding, "Turn on MSVC's conforming preprocessor");
+}
+
+void cd_judge_msvc_version(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
+{
+    if (!picked->compiler || !picked->toolkit)
+        return;
+    host_compiler_unsupported(picked, setup, out);
+    stl_needs_newer_cuda(picked, setup, out);
+    foreign_headers(picked, setup, out);
+    traditional_preprocessor(picked, out);
+}

@@ -1,0 +1,85 @@
+/* HTTP, for the URLs that the user typed. Nothing else in the program uses the network. */
+#ifndef CUDADOCTOR_NET_NET_H
+#define CUDADOCTOR_NET_NET_H
+
+#include "host/host.h"
+
+/* Takes data as it arrives. `take` gives false once it wants no more. */
+typedef struct cd_sink {
+    bool (*take)(void *context, const char *data, size_t size);
+    void *context;
+} cd_sink;
+
+/* A sink that keeps the first `limit` bytes. */
+typedef struct cd_collector {
+    cd_buffer bytes;
+    size_t limit;
+    bool overflowed;
+} cd_collector;
+
+cd_sink cd_collect_in(cd_collector *collector);
+
+typedef struct cd_url {
+    bool secure;
+    const char *host; /* in lower case; an IPv6 address keeps its brackets */
+    int port;
+    const char *path;
+    const char *query; /* "", or with its "?" */
+} cd_url;
+
+/* Whether it starts with a scheme, and so is no file name. */
+bool cd_is_url(const char *source);
+/* Accepts https, and http for loopback. Gives NULL, or a problem that does not repeat the text. */
+const char *cd_parse_url(cd_arena *arena, const char *text, cd_url *url);
+bool cd_is_loopback(const cd_url *url);
+/* The host, and the port unless it is the scheme's own. */
+const char *cd_url_authority(cd_arena *arena, const cd_url *url);
+/* Without the query, which may hold a signature. */
+const char *cd_url_text(cd_arena *arena, const cd_url *url);
+
+typedef struct cd_request {
+    cd_url url;
+    cd_strings headers;
+    const char *body;    /* NULL for a GET */
+    int timeout_seconds; /* 0 for the default */
+    cd_sink sink;        /* a GET gives it only the body of a success */
+} cd_request;
+
+typedef struct cd_response {
+    int status;          /* 0 without an answer */
+    cd_env headers;      /* the names are in lower case */
+    const char *problem; /* why the exchange broke off */
+    bool sent;           /* the server may have received the request */
+    const char *redirect;
+} cd_response;
+
+/* One request on a connection of its own. It follows no redirect and is never repeated. */
+cd_response cd_send(cd_host *host, cd_arena *arena, const cd_env *env, const cd_request *request);
+const char *cd_response_header(const cd_response *response, const char *name);
+/* A GET that follows redirects and carries no credentials. Gives NULL, or the problem. */
+const char *cd_download(cd_host *host, cd_arena *arena, const cd_env *env, cd_request request);
+
+/* A GitHub issue or pull request. */
+typedef struct cd_ticket {
+    cd_url page;
+    cd_url comments;      /* in the API */
+    const char *variable; /* the one that holds the token, or should */
+    const char *token;
+    const char *no_token; /* what to do, if `token` is NULL */
+} cd_ticket;
+
+/* Gives NULL, or the problem. */
+const char *cd_find_ticket(cd_arena *arena, const cd_env *env, cd_os os, const char *url, cd_ticket *ticket);
+cd_strings cd_ticket_headers(cd_arena *arena, const char *token);
+
+typedef enum { CD_POSTED, CD_REFUSED, CD_UNDELIVERED } cd_post_outcome;
+
+typedef struct cd_post {
+    cd_post_outcome outcome;
+    const char *text; /* the comment's link, or what went wrong and what to do; never the token */
+} cd_post;
+
+cd_post cd_post_comment(cd_host *host, cd_arena *arena, const cd_env *env, const cd_ticket *ticket, const char *comment,
+                        int timeout_seconds);
+
+#endif

@@ -1,0 +1,45 @@
+/* The report for a terminal, and the wording that the other formats share with it. */
+#ifndef CUDADOCTOR_REPORT_TEXT_H
+#define CUDADOCTOR_REPORT_TEXT_H
+
+#include "doctor/judge.h"
+
+typedef enum { CD_ROW_OK, CD_ROW_IDLE, CD_ROW_WARNING, CD_ROW_FAILED } cd_row_status;
+
+typedef struct cd_row {
+    cd_row_status status;
+    const char *subject;
+    const char *text;
+} cd_row;
+
+typedef CD_LIST(cd_row) cd_rows;
+
+/* What the build will use, a row for each subject. Empty from `explain`. */
+cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis);
+/* "nvcc works from this shell; CMake will fail (nvhpc-layout): 1 warning" */
+const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis);
+
+/* What --verbose adds. */
+void cd_put_details(cd_buffer *out, const cd_diagnosis *diagnosis);
+
+typedef struct cd_text_style {
+    bool color;
+    bool verbose;
+    bool replayed; /* the facts come from a saved report */
+} cd_text_style;
+
+/* The result may hold invalid UTF-8, but no control character from the facts. */
+const char *cd_render_text(cd_arena *arena, const cd_diagnosis *diagnosis, cd_text_style style);
+
+/* One line of text, with control characters spelled out, so that a terminal does not obey them. */
+const char *cd_printable(cd_arena *arena, const char *text);
+
+/* Rows and details that the subjects' own modules word. A row is NULL where there is nothing to show. */
+const char *cd_driver_row(cd_arena *arena, const cd_toolchain *picked);
+const char *cd_cmake_row(cd_arena *arena, const cd_toolchain *picked);
+const char *cd_pytorch_row(cd_arena *arena, const cd_toolchain *picked);
+const char *cd_visual_studio_row(cd_arena *arena, const cd_toolchain *picked);
+/* Lines for --verbose; one that starts without a blank is a heading. */
+cd_strings cd_windows_details(cd_arena *arena, const cd_facts *facts);
+
+#endif

@@ -1,0 +1,73 @@
+/* What the writers for all shells share. */
+#include "shell/writer.h"
+
+#include <string.h>
+
+const cd_shell_writer *cd_writer_for(cd_shell shell)
+{
+    switch (shell) {
+    case CD_FISH:
+        return &cd_fish_writer;
+    case CD_POWERSHELL:
+        return &cd_powershell_writer;
+    case CD_CMD:
+        return &cd_cmd_writer;
+    default:
+        return &cd_bash_writer;
+    }
+}
+
+bool cd_is_plain_word(const char *word, const char *also_plain)
+{
+    for (const char *at = word; *at; at++)
+        if (!cd_is_letter(*at) && !cd_is_digit(*at) && !strchr(also_plain, *at))
+            return false;
+    return *word != '\0';
+}
+
+size_t cd_printable_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80)
+        return bytes[0] >= ' ' && bytes[0] != 0x7F;
+    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    bool is_control = bytes[0] == 0xC2 && bytes[1] < 0xA0;
+    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || is_control)
+        return 0;
+    for (size_t i = 1; i < length; i++)
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+bool cd_is_printable(const char *text)
+{
+    for (size_t length = 1; length; text += length)
+        length = cd_printable_length(text);
+    return !*text;
+}
+
+const char *cd_join_quoted(cd_arena *arena, const cd_shell_writer *writer, cd_strings words, const char *separator)
+{
+    cd_strings quoted = {0};
+    CD_EACH (const char, word, words)
+        cd_strings_add(arena, &quoted, writer->quote(arena, word));
+    return quoted.count == words.count ? cd_join(arena, quoted, separator) : NULL;
+}
+
+/* Only cmd refuses a word. Its stand-in is no valid path, so a line that holds one fails and does no harm. */
+const char *cd_quote(cd_arena *arena, cd_shell shell, const char *word)
+{
+    const char *quoted = cd_writer_for(shell)->quote(arena, cd_or(word, ""));
+    return quoted ? quoted : cd_format(arena, "\"<text with %s, which cmd cannot quote>\"", cd_cmd_obstacle(word));
+}
+
+const char *cd_quote_command(cd_arena *arena, cd_shell shell, cd_strings argv)
+{
+    cd_strings words = {0};
+    CD_EACH (const char, word, argv)
+        cd_strings_add(arena, &words, cd_quote(arena, shell, word));
+    /* PowerShell takes a line that starts with a quote for a string to print. */
+    bool needs_call = shell == CD_POWERSHELL && words.count && strchr("'\"", words.items[0][0]);
+    return cd_format(arena, "%s%s", needs_call ? "& " : "", cd_join(arena, words, " "));
+}

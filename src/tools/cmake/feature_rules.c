@@ -1,0 +1,269 @@
+/* What this CMake must know: targets, standards and architectures. */
+#include "tools/cmake/rules.h"
+
+static bool is_too_old(const cd_toolchain *picked, cd_version first)
+{
+    cd_version cmake = picked->facts->cmake.version;
+    return cd_version_known(cmake) && cd_version_known(first) && cd_version_compare(cmake, first) < 0;
+}
+
+static void install_cmake(cd_finding *finding, const cd_toolchain *picked)
+{
+    if (picked->os == CD_WINDOWS)
+        cd_fix_step(finding, CD_STRINGS(picked->arena, "winget", "install", "--exact", "--id", "Kitware.CMake"));
+    else if (cd_variable_of(picked, "CONDA_PREFIX"))
+        cd_fix_step(finding, CD_STRINGS(picked->arena, "conda", "install", "-c", "conda-forge", "cmake>=4"));
+    else if (cd_variable_of(picked, "VIRTUAL_ENV"))
+        cd_fix_step(finding, CD_STRINGS(picked->arena, "pip", "install", "--upgrade", "cmake"));
+    else
+        cd_fix_step(finding, CD_STRINGS(picked->arena, "pipx", "install", "cmake"));
+}
+
+/* NULL if this CMake is new enough. */
+static cd_finding *require(const cd_toolchain *picked, cd_findings *out, cd_version first, const char *feature,
+                           const char *source, bool uncertain)
+{
+    cd_arena *arena = picked->arena;
+    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    if (!is_too_old(picked, first))
+        return NULL;
+    cd_finding *finding =
+        cd_add_finding(out, CD_CMAKE_TOO_OLD, uncertain ? CD_WARNING : CD_ERROR, "%s needs CMake %s, but this is %s",
+                       feature, cd_version_text(arena, first), cd_version_text(arena, cmake->version));
+    cd_add_evidence(finding, "%s asks for it", source);
+    cd_add_evidence(finding, "the build uses %s", cd_or(cmake->program, "the CMake that made its cache"));
+    CD_EACH (const cd_part, other, cmake->others) {
+        if (cd_version_compare(other->version, first) >= 0 && !picked->facts->build.cmake) {
+            cd_fix_summary(finding, "Use the CMake %s that is installed, in a new build folder",
+                           cd_version_text(arena, other->version));
+            cd_fix_change(finding, CD_PREPEND, "PATH", cd_path_parent(arena, picked->os, other->path));
+            return finding;
+        }
+    }
+    cd_fix_summary(finding, "Install CMake %s or newer, and make the build folder anew", cd_version_text(arena, first));
+    install_cmake(finding, picked);
+    return finding;
+}
+
+/* Visual Studio and other IDEs bring a CMake that we may not have found. */
+static void program_missing(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_facts *facts = picked->facts;
+    if (facts->cmake.program || cd_version_known(facts->cmake.version) || !facts->nvccs.known)
+        return;
+    cd_severity severity = picked->os == CD_LINUX || facts->build.cmake ? CD_ERROR
+                           : picked->tool == CD_TOOL_CMAKE              ? CD_WARNING
+                                                                        : CD_NOTE;
+    cd_finding *finding = cd_add_finding(out, CD_CMAKE_TOO_OLD, severity, "there is no CMake %s%s",
+                                         facts->build.cmake ? "at " : "on PATH", cd_or(facts->build.cmake, ""));
+    cd_add_evidence(finding, "without it, its version is unknown and no trial is built");
+    cd_fix_summary(finding, "Install CMake, or name your IDE's own with --cmake");
+    if (picked->os == CD_LINUX)
+        cd_fix_system_package(finding, facts, "cmake");
+    else
+        install_cmake(finding, picked);
+}
+
+static void policies_removed(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    const cd_cmake_demand *demand = &cmake->project.old_policies;
+    if (!demand->name || !cd_version_at_least(cmake->version, 4, 0))
+        return;
+    cd_finding *finding =
+        cd_add_finding(out, CD_CMAKE_TOO_OLD, CD_ERROR,
+                       "the project is written for CMake %s, which is too old for CMake %s to imitate",
+                       cd_version_text(picked->arena, demand->version), cd_version_text(picked->arena, cmake->version));
+    finding->disproved_by = CD_NO_TRIAL;
+    cd_add_evidence(finding, "%s asks for it, and CMake 4 refuses all before 3.5", demand->source);
+    cd_fix_summary(finding, "Raise the version in cmake_minimum_required, or have CMake take it for 3.5");
+    cd_fix_change(finding, CD_SET, "CMAKE_POLICY_VERSION_MINIMUM", "3.5");
+}
+
+static void modules(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_cmake_project *project = &picked->facts->cmake.project;
+    cd_finding *minimum = require(picked, out, project->minimum.version, "the project", project->minimum.source, false);
+    if (minimum) {
+        minimum->disproved_by = CD_NO_TRIAL;
+        return;
+    }
+    if (project->language.name)
+        require(picked, out, cd_version_of(3, 8), "the CUDA language", project->language.source,
+                project->language.uncertain);
+    if (project->toolkit.name && !project->partly_read)
+        require(picked, out, cd_version_of(3, 17), "find_package(CUDAToolkit)", project->toolkit.source,
+                project->toolkit.uncertain || project->toolkit.optional);
+    const cd_need *cublas = cd_need_of(picked, cd_component_named("cublas"));
+    if (cublas && project->legacy.name && picked->toolkit && cd_version_at_least(picked->toolkit->version, 10, 0))
+        require(picked, out, cd_version_parse("3.12.2"), "FindCUDA's cuBLAS", cublas->source, cublas->uncertain);
+    const char *generator = cd_cmake_generator(picked).name;
+    if (picked->tool == CD_TOOL_MSBUILD)
+        require(picked, out,
+                cd_first_cmake_with_studio(cd_leading_number(cd_after_prefix(generator, "Visual Studio "))), generator,
+                "the generator", false);
+}
+
+static void targets(const cd_toolchain *picked, cd_findings *out)
+{
+    CD_EACH (const cd_need, need, picked->needs) {
+        cd_version first = cd_first_cmake_with(need->component);
+        if (!cd_needs_target(picked, need) || (cd_version_below(first, 3, 18) && cd_finding_of(out, CD_CMAKE_TOO_OLD)))
+            continue;
+        cd_finding *finding = require(picked, out, first, cd_format(picked->arena, "CUDA::%s", need->component->name),
+                                      need->source, need->uncertain);
+        if (finding)
+            finding->component = need->component->name;
+    }
+}
+
+/* No CMake cures a standard that the toolkit lacks. */
+static void standard(const cd_toolchain *picked, cd_findings *out)
+{
+    if (picked->standard && !picked->options.standard && !cd_has_error(out, CD_CXX_STANDARD_UNSUPPORTED))
+        require(picked, out, cd_first_cmake_with_standard(picked, picked->standard),
+                cd_format(picked->arena, "C++%d for CUDA", picked->standard), picked->standard_source, false);
+}
+
+static bool is_checked_at_once(const cd_toolchain *picked, const cd_arch *arch)
+{
+    cd_cmake_demands values = cd_cmake_architectures(picked);
+    CD_EACH (const cd_cmake_demand, value, values)
+        if (value->early && cd_contains(value->name, arch->spelled))
+            return true;
+    return cd_equals(arch->source, "--arch");
+}
+
+/* Only the values that are there when the language is enabled are checked for their suffixes. */
+static cd_version first_cmake_with_arch(const cd_toolchain *picked, const cd_arch *arch)
+{
+    cd_version cmake = picked->facts->cmake.version;
+    if (arch->kind != CD_ARCH_NUMBERED)
+        return arch->kind == CD_ARCH_INVALID ? (cd_version){0}
+                                             : cd_version_of(3, arch->kind == CD_ARCH_NATIVE ? 24 : 23);
+    if (!arch->suffix || !is_checked_at_once(picked, arch) || cd_version_below(cmake, 3, 23))
+        return (cd_version){0};
+    if (arch->suffix == 'a')
+        return cd_version_of(3, 25);
+    return cd_version_parse(cmake.major < 4 ? "3.31.8" : "4.0.2");
+}
+
+static void fix_architectures(cd_finding *finding, const cd_toolchain *picked, const char *source, const char *value)
+{
+    finding->fix = (cd_fix){0};
+    if (cd_equals(source, "CUDAARCHS")) {
+        cd_fix_summary(finding, "Set CUDAARCHS to %s, in a new build folder", value);
+        cd_fix_change(finding, CD_SET, "CUDAARCHS", value);
+    } else if (cd_equals(source, "CMakeCache.txt")) {
+        cd_fix_summary(finding, "Set the architectures in the cache");
+        cd_fix_step(finding,
+                    CD_STRINGS(picked->arena, "cmake", cd_format(picked->arena, "-DCMAKE_CUDA_ARCHITECTURES=%s", value),
+                               picked->facts->cmake.cache.folder));
+    } else {
+        cd_fix_summary(finding, "Make the architectures \"%s\" in %s", value, source);
+    }
+}
+
+/* This machine's GPU, or else one that the toolkit can build for. */
+static const char *sensible_arch(const cd_toolchain *picked)
+{
+    CD_EACH (const cd_gpu, gpu, picked->facts->driver.gpus) {
+        const char *arch = cd_format(picked->arena, "%d", gpu->arch);
+        if (gpu->arch && picked->toolkit && cd_strings_has(picked->toolkit->archs, arch))
+            return arch;
+    }
+    return "75";
+}
+
+static bool has_no_gpu(const cd_toolchain *picked)
+{
+    const cd_driver_facts *driver = &picked->facts->driver;
+    CD_EACH (const cd_gpu, gpu, driver->gpus)
+        if (!gpu->hidden)
+            return false;
+    return driver->loads == CD_NO || driver->stub || driver->gpus.count;
+}
+
+static void architecture(const cd_toolchain *picked, cd_findings *out, const cd_arch *arch)
+{
+    cd_version cmake = picked->facts->cmake.version;
+    cd_finding *finding =
+        cd_has_error(out, CD_ARCH_UNSUPPORTED)
+            ? NULL
+            : require(picked, out, first_cmake_with_arch(picked, arch),
+                      cd_format(picked->arena, "the architecture %s", arch->spelled), arch->source, false);
+    if (arch->kind != CD_ARCH_NATIVE)
+        return;
+    if (!finding && has_no_gpu(picked) && cd_version_at_least(cmake, 3, 24) && cd_version_below(cmake, 3, 28)) {
+        finding = cd_add_finding(out, CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, CD_ERROR,
+                                 "the architecture is native, but CMake will find no GPU here");
+        finding->disproved_by = CD_COMPILING;
+        cd_add_evidence(finding, "%s asks for it", arch->source);
+    }
+    if (finding)
+        fix_architectures(finding, picked, arch->source, sensible_arch(picked));
+}
+
+/* CMake takes neither nvcc's spelling nor PyTorch's, and only semicolons between. */
+static void spelling(const cd_toolchain *picked, cd_findings *out, const cd_cmake_demand *value)
+{
+    cd_arena *arena = picked->arena;
+    cd_strings words = cd_words(arena, value->name, ";, \"'");
+    cd_strings right = {0};
+    CD_EACH (const char, word, words) {
+        cd_arch arch = cd_parse_arch(word);
+        if (arch.kind == CD_ARCH_NUMBERED && !cd_contains(word, "-"))
+            arch.binary = arch.ptx = true;
+        if (arch.kind == CD_ARCH_NUMBERED || (arch.kind != CD_ARCH_INVALID && words.count == 1))
+            cd_strings_add(arena, &right, cd_cmake_arch_text(arena, &arch));
+    }
+    const char *corrected = cd_join(arena, right, ";");
+    if (cd_equals(corrected, cd_join(arena, cd_words(arena, value->name, ";"), ";")) ||
+        cd_has_error(out, CD_ARCH_UNSUPPORTED))
+        return;
+    /* Code that was not read may give a word such as Auto its meaning. */
+    bool may_be_rewritten = !right.count && picked->facts->cmake.project.partly_read;
+    if (may_be_rewritten)
+        return;
+    cd_finding *finding = cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR,
+                                         "CMake does not take \"%s\" for a list of architectures", value->name);
+    finding->disproved_by = CD_NO_TRIAL;
+    cd_add_evidence(finding, "%s sets it; CMake wants numbers such as 80;90-real, or all, all-major or native",
+                    value->source);
+    fix_architectures(finding, picked, value->source, right.count ? corrected : sensible_arch(picked));
+}
+
+static void architectures_empty(const cd_toolchain *picked, cd_findings *out, const cd_cmake_demand *value)
+{
+    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    bool rejected_at_once = value->early && cd_version_at_least(cmake->version, 3, 23);
+    bool rejected_later =
+        !value->early && !cd_version_below(cmake->project.policies, 3, 18) && !cd_version_below(cmake->version, 3, 18);
+    if (!rejected_at_once && !rejected_later)
+        return;
+    cd_finding *finding =
+        cd_add_finding(out, CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, CD_ERROR, "the list of CUDA architectures is empty");
+    cd_add_evidence(finding, "%s sets it to nothing", value->source);
+    fix_architectures(finding, picked, value->source, sensible_arch(picked));
+}
+
+void cd_judge_cmake_features(const cd_toolchain *picked, cd_findings *out)
+{
+    program_missing(picked, out);
+    policies_removed(picked, out);
+    modules(picked, out);
+    targets(picked, out);
+    if (cd_cuda_use_of(picked) != CD_USES_LANGUAGE)
+        return;
+    standard(picked, out);
+    cd_cmake_demands values = cd_cmake_architectures(picked);
+    CD_EACH (const cd_cmake_demand, value, values) {
+        if (*value->name)
+            spelling(picked, out, value);
+        else
+            architectures_empty(picked, out, value);
+    }
+    CD_EACH (const cd_arch, arch, picked->archs)
+        if (arch_index < picked->archs.count - picked->options.archs.count)
+            architecture(picked, out, arch);
+}

@@ -1,0 +1,121 @@
+/* The active environment's torch. Importing it takes seconds and runs its code, so only its files are read. */
+#include "tools/pip/probe.h"
+#include "tools/pip/resolve.h"
+
+#include <string.h>
+
+enum { SOURCE_LIMIT = 1 << 20 };
+
+static const char *source_of(const cd_survey *survey, const char *file)
+{
+    const char *path = cd_path_join(survey->arena, survey->os, survey->facts->torch.folder, file);
+    const char *text = cd_or(cd_read_text(survey->host, survey->arena, path, SOURCE_LIMIT), "");
+    return cd_replace(survey->arena, text, "\r", "\n");
+}
+
+/* On Windows torch takes the first in the order of their names, which is seldom the newest. */
+static const char *default_root(const cd_survey *survey)
+{
+    if (survey->os == CD_LINUX)
+        return cd_is_folder(survey, "/usr/local/cuda") ? "/usr/local/cuda" : NULL;
+    cd_strings roots = cd_glob(survey, "C:\\Program Files\\NVIDIA GPU Computing Toolkit\\CUDA", "v*");
+    const char *first = NULL;
+    CD_EACH (const char, root, roots)
+        if (cd_contains(cd_path_name(survey->arena, survey->os, root), ".") && (!first || strcmp(root, first) < 0))
+            first = root;
+    return first;
+}
+
+/* The resolver finds a bare name only where it was noted. */
+static void note_programs_in(cd_survey *survey, const char *variable)
+{
+    const char *command = cd_or(cd_env_get(&survey->env, survey->os, variable), "");
+    cd_strings words = cd_split_command(survey->arena, survey->os, command);
+    CD_EACH (const char, word, words)
+        if (word[0] != '-' && !cd_path_has_folder(survey->os, word))
+            cd_note_on_path(survey, word);
+}
+
+static void add_folders_in_flags(cd_survey *survey, const char *variable, const char *option, cd_strings *folders)
+{
+    const char *flags = cd_or(cd_env_get(&survey->env, survey->os, variable), "");
+    cd_strings words = cd_split_command(survey->arena, survey->os, flags);
+    CD_EACH (const char, word, words) {
+        const char *folder = cd_after_prefix(word, option);
+        if (cd_equals(folder, ""))
+            folder = word_index + 1 < words.count ? words.items[word_index + 1] : NULL;
+        if (folder)
+            cd_strings_add_once(
+                survey->arena, folders,
+                cd_path_absolute(survey->arena, survey->os, survey->facts->system.current_folder, folder));
+    }
+}
+
+/* setuptools gives these flags to the C++ compiler, and conda's activation puts the toolkit's folders there. */
+static void note_flags(cd_survey *survey)
+{
+    cd_torch_facts *torch = &survey->facts->torch;
+    cd_strings variables = CD_STRINGS(survey->arena, "CFLAGS", "CPPFLAGS", "CXXFLAGS");
+    CD_EACH (const char, variable, variables) {
+        add_folders_in_flags(survey, variable, "-I", &torch->flag_include_folders);
+        add_folders_in_flags(survey, variable, "-isystem", &torch->flag_include_folders);
+    }
+    add_folders_in_flags(survey, "LDFLAGS", "-L", &torch->flag_library_folders);
+    CD_EACH (const char, folder, torch->flag_include_folders)
+        cd_note_headers(survey, folder);
+}
+
+static void note_cxx(cd_survey *survey, const cd_toolchain *picked)
+{
+    const char *cxx = cd_torch_cxx(picked).path;
+    if (cxx && cd_note_place(survey, cxx)->kind == CD_KIND_PROGRAM) {
+        cd_allow(survey, cxx);
+        cd_note_compiler(survey, cxx);
+    }
+}
+
+static void note_tools(cd_survey *survey)
+{
+    cd_strings programs = CD_STRINGS(survey->arena, "nvcc", "ninja", "g++", "c++");
+    CD_EACH (const char, program, programs)
+        cd_note_on_path(survey, program);
+    note_programs_in(survey, "PYTORCH_NVCC");
+    note_programs_in(survey, "CXX");
+    survey->facts->torch.default_root = default_root(survey);
+
+    const cd_toolchain *picked = cd_resolve(survey->arena, survey->facts, CD_TOOL_PYTORCH);
+    const char *root = cd_torch_root(picked).path;
+    if (root) {
+        cd_note_place(survey, root);
+        cd_note_place(survey, cd_path_join(survey->arena, survey->os, root, "lib64"));
+        cd_note_place(survey, cd_path_join(survey->arena, survey->os, root, "lib"));
+    }
+    cd_strings nvccs = CD_STRINGS(survey->arena, picked->nvcc_choice.path, cd_torch_root_nvcc(picked));
+    CD_EACH (const char, nvcc, nvccs) {
+        cd_note_place(survey, nvcc);
+        cd_note_nvcc(survey, nvcc, true);
+    }
+    if (survey->os == CD_LINUX) {
+        note_flags(survey);
+        note_cxx(survey, picked);
+    }
+}
+
+void cd_probe_torch(cd_survey *survey)
+{
+    cd_torch_facts *torch = &survey->facts->torch;
+    torch->python = cd_find_python(survey);
+    torch->folder = cd_find_package(survey, &torch->python, "torch", "version.py");
+    if (torch->folder) {
+        torch->found = CD_YES;
+        cd_parse_torch_version(survey->arena, source_of(survey, "version.py"), torch);
+    } else if (torch->python.import_folders.known) {
+        torch->found = CD_NO;
+    }
+
+    bool builds_cuda = torch->folder && torch->has_cuda != CD_NO;
+    if (builds_cuda)
+        cd_parse_cpp_extension(survey->arena, source_of(survey, "utils/cpp_extension.py"), &torch->extension);
+    if (builds_cuda || survey->facts->build.tool == CD_TOOL_PYTORCH)
+        note_tools(survey);
+}

@@ -1,0 +1,23 @@
+/* What torch.utils.cpp_extension decides besides nvcc and its host compiler. */
+#ifndef CUDADOCTOR_TOOLS_PIP_RESOLVE_H
+#define CUDADOCTOR_TOOLS_PIP_RESOLVE_H
+
+#include "core/toolchain.h"
+
+/* Its CUDA_HOME. `path` is NULL if it finds none. */
+cd_choice cd_torch_root(const cd_toolchain *picked);
+/* The nvcc below that root, whose release torch checks even where PYTORCH_NVCC names another. */
+const char *cd_torch_root_nvcc(const cd_toolchain *picked);
+/* With that root, the compile's options, and the link's as nvcc would spell them. */
+cd_strings cd_torch_arguments(const cd_toolchain *picked, const char *root);
+/* The compiler of an extension's C++ files, which also links it. */
+cd_choice cd_torch_cxx(const cd_toolchain *picked);
+/* The entries of TORCH_CUDA_ARCH_LIST, with names such as Ampere spelled out. Not `known` where torch asks the GPUs. */
+cd_strings cd_torch_arch_list(const cd_toolchain *picked);
+bool cd_torch_accepts_arch(const cd_toolchain *picked, const char *entry);
+/* The newest architecture in the official builds for that CUDA release. */
+int cd_torch_newest_arch(cd_version cuda);
+/* The folders in which a C++ file's includes are found: nvcc adds the toolkit's, but the C++ compiler does not. */
+cd_strings cd_torch_cxx_include_folders(const cd_toolchain *picked);
+
+#endif
