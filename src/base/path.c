@@ -161,3 +161,8 @@ const char *cd_program_file(cd_arena *arena, cd_os os, const char *name)
 {
     return os == CD_WINDOWS && !cd_ends_with_any_case(name, ".exe") ? cd_format(arena, "%s.exe", name) : name;
 }
+
+bool cd_is_remote_path(cd_os os, const char *path)
+{
+    return os == CD_WINDOWS && path && (path[0] == '/' || path[0] == '\\') && (path[1] == '/' || path[1] == '\\');
+}

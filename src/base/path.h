@@ -30,4 +30,7 @@ char cd_path_list_separator(cd_os os);
 /* "nvcc" or "nvcc.exe" */
 const char *cd_program_file(cd_arena *arena, cd_os os, const char *name);
 
+/* A network share, which Windows would contact and send credentials to if a project could make us look there. */
+bool cd_is_remote_path(cd_os os, const char *path);
+
 #endif

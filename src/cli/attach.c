@@ -1,5 +1,6 @@
 /* cudadoctor attach REPORT TICKET_URL */
 #include "cli/input.h"
+#include "report/report.h"
 #include "report/text.h"
 
 static int show(cd_app *app, const cd_ticket *ticket, const char *comment)

@@ -1,5 +1,8 @@
 /* From the BUILD options as typed to the build that is judged. */
 #include "cli/cli.h"
+#include "compilers/nvcc/options.h"
+#include "compilers/registry.h"
+#include "tools/registry.h"
 
 enum { COMMAND_FILE_LIMIT = 4 * 1024 * 1024, CHUNK = 16 * 1024 };
 
@@ -38,7 +41,8 @@ static const char *read_command_file(cd_app *app, const char *path)
 bool cd_tool_exists_on(cd_app *app, cd_os os)
 {
     const cd_build *build = &app->options.build;
-    return build->tool != CD_TOOL_MSBUILD || os == CD_WINDOWS || refuse(app, "MSBuild builds CUDA only on Windows");
+    return !build->tool || cd_tool_runs_on(build->tool, os) ||
+           refuse(app, "%s builds CUDA only on Windows", build->tool->title);
 }
 
 bool cd_take_command(cd_app *app, cd_os os)
@@ -59,13 +63,16 @@ bool cd_take_command(cd_app *app, cd_os os)
         CD_EACH (const char, word, options->after_dashes)
             if (word_index || !cd_ends_with(word, "ccache"))
                 cd_strings_add(app->arena, &build->command, word);
-        const char *program = build->command.count ? cd_path_name(app->arena, os, build->command.items[0]) : NULL;
-        if (!cd_starts_with_any_case(program, "nvcc"))
-            return refuse(app, "what follows -- must be an nvcc command; for other builds, use --build");
+        if (!build->command.count || !cd_compiler_named(app->arena, os, build->command.items[0]))
+            return refuse(app, "what follows -- must be a command of nvcc or Clang; for other builds, use --build");
     }
-    if (build->command.count && (build->project || (build->tool_named && build->tool != CD_TOOL_NVCC)))
-        return refuse(app, "an exact nvcc command cannot be combined with --project or another --build");
-    build->tool_named |= build->command.count > 0;
+    if (build->command.count &&
+        (build->project || (build->tool_named && !(build->tool->traits & CD_PASSES_COMMAND_AS_TYPED))))
+        return refuse(app, "an exact command cannot be combined with --project or another --build");
+    if (build->command.count) {
+        build->tool = cd_build_tools[0];
+        build->tool_named = true;
+    }
     return true;
 }
 
@@ -81,13 +88,19 @@ static bool prepare_project(cd_app *app, const char *current_folder)
     cd_os os = app->host->os;
     const char *named = build->project;
     const char *folder = cd_path_absolute(app->arena, os, current_folder, named);
-    const char *name = cd_path_name(app->arena, os, folder);
-    if (cd_equals(name, "CMakeLists.txt") || cd_equals(name, "CMakeCache.txt"))
+    cd_strings files = {0};
+    for (const cd_build_tool *const *tool = cd_build_tools; *tool; tool++)
+        if ((*tool)->project_files)
+            cd_strings_add_all(app->arena, &files, cd_strings_from(app->arena, (*tool)->project_files));
+    if (cd_strings_has(files, cd_path_name(app->arena, os, folder)))
         folder = cd_path_parent(app->arena, os, folder);
     if (app->host->file_kind(app->host, folder) != CD_KIND_FOLDER)
         return refuse(app, "--project: %s is not a folder", named);
-    if (!is_file(app, folder, "CMakeLists.txt") && !is_file(app, folder, "CMakeCache.txt"))
-        return refuse(app, "--project: %s holds neither CMakeLists.txt nor CMakeCache.txt", named);
+    bool holds_one = false;
+    CD_EACH (const char, file, files)
+        holds_one = holds_one || is_file(app, folder, file);
+    if (!holds_one)
+        return refuse(app, "--project: %s holds neither %s", named, cd_join(app->arena, files, " nor "));
     build->project = cd_or(app->host->real_path(app->host, app->arena, folder), folder);
     return true;
 }

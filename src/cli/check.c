@@ -39,7 +39,8 @@ static void ask_about(cd_arena *arena, cd_facts *facts, const cd_build *asked)
         build->archs = asked->archs;
     }
     if (asked->tool_named) {
-        build->command = asked->command.count || asked->tool != CD_TOOL_NVCC ? asked->command : build->command;
+        build->command = asked->command.count || !(asked->tool->traits & CD_PASSES_COMMAND_AS_TYPED) ? asked->command
+                                                                                                     : build->command;
         build->tool = asked->tool;
         build->tool_named = true;
     }

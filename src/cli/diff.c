@@ -1,5 +1,6 @@
 /* cudadoctor diff REPORT REPORT */
 #include "cli/input.h"
+#include "report/report.h"
 
 static void redact(cd_app *app, cJSON *report)
 {

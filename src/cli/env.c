@@ -1,5 +1,6 @@
 /* cudadoctor env: prints the changes that repair the build, for a shell to evaluate. */
 #include "cli/cli.h"
+#include "core/relations.h"
 #include "repair/repair.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ static int check_github_files(cd_app *app)
     return CD_EXIT_OK;
 }
 
-static int pass_to_later_steps(cd_app *app, cd_script script)
+static int pass_to_later_steps(cd_app *app, cd_shell_script script)
 {
     cd_host *host = app->host;
     const char *texts[] = {script.text, script.path};
@@ -29,7 +30,7 @@ static int pass_to_later_steps(cd_app *app, cd_script script)
 }
 
 /* Not cd_print: the script holds the variables' exact bytes, which need not be UTF-8. */
-static int print_script(cd_app *app, cd_script script)
+static int print_script(cd_app *app, cd_shell_script script)
 {
     if (cd_write_text(app->host, CD_STDOUT, script.text))
         return CD_EXIT_OK;
@@ -45,7 +46,7 @@ int cd_command_env(cd_app *app)
         return CD_EXIT_TROUBLE;
 
     cd_repair repair = cd_find_repair(host, arena, &app->env, &app->options.build);
-    cd_script script = cd_write_script(host, arena, shell, &app->env, &repair.env);
+    cd_shell_script script = cd_write_script(host, arena, shell, &app->env, &repair.env);
     if (script.refusal)
         return cd_complain(app, "%s. Use `cudadoctor run -- COMMAND`, which needs no shell", script.refusal);
 

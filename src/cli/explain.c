@@ -1,7 +1,5 @@
 #include "explain/explain.h"
-#include "cli/cli.h"
 #include "cli/input.h"
-#include "repair/repair.h"
 
 #include <string.h>
 
@@ -64,9 +62,13 @@ int cd_command_explain(cd_app *app)
     cd_facts *facts = CD_NEW(app->arena, cd_facts);
     facts->system.os = app->host->os;
     facts->system.shell = cd_guess_shell(app->host, app->arena, &app->env);
+    /* A fix adds to these flags, and must not replace them. */
+    const char *flags = cd_env_get(&app->env, app->host->os, "NVCC_APPEND_FLAGS");
+    if (flags)
+        cd_env_set(app->arena, &facts->environment, app->host->os, "NVCC_APPEND_FLAGS", flags);
     if (!cd_load_log(app, app->options.operands.count > 0 ? app->options.operands.items[0] : "-", &facts->log))
         return CD_EXIT_TROUBLE;
 
-    cd_diagnosis diagnosis = {.facts = facts, .findings = cd_explain_log(app->arena, &facts->log, facts->system.shell)};
+    cd_diagnosis diagnosis = {.facts = facts, .findings = cd_explain_log(app->arena, &facts->log, facts)};
     return cd_emit(app, &diagnosis);
 }

@@ -9,7 +9,7 @@ static void put_options(cd_buffer *out, const cd_command *command)
             continue;
         const char *usage = cd_format(out->arena, "%s %s", option->name, cd_or(option->value_name, ""));
         cd_put_format(out, "  %-21s %s\n", usage, option->help);
-        if (option->choices)
+        if (option->takes == CD_TAKES_CHOICE)
             cd_put_format(out, "  %-21s (%s)\n", "", cd_join(out->arena, cd_option_choices(out->arena, option), ", "));
     }
 }

@@ -1,4 +1,6 @@
 #include "cli/input.h"
+#include "doctor/facts_json.h"
+#include "report/report.h"
 
 enum { PIECE_SIZE = 64 * 1024 };
 

@@ -4,7 +4,8 @@
 
 #include "cli/cli.h"
 #include "net/net.h"
-#include "report/report.h"
+
+#include <cjson/cJSON.h>
 
 /* Hands the raw bytes to `sink`, piece by piece. False after complaining; a sink that stops early is no failure. */
 bool cd_read_source(cd_app *app, const char *source, cd_sink sink);

@@ -1,5 +1,6 @@
 /* The one table of options. The parser, the help, the man page and the completions all read it. */
 #include "cli/cli.h"
+#include "tools/registry.h"
 
 #include <string.h>
 
@@ -38,7 +39,7 @@ static const char *const thresholds[] = {"error", "warning", "never", NULL};
 static const char *const color_modes[] = {"auto", "always", "never", NULL};
 
 static const cd_option table[] = {
-    [BUILD] = {"--build", CD_TAKES_CHOICE, "TOOL", cd_tool_names, CD_FOR_BUILD,
+    [BUILD] = {"--build", CD_TAKES_CHOICE, "TOOL", NULL, CD_FOR_BUILD,
                "Choose the toolkit and host compiler as this tool would"},
     [PROJECT] = {"--project", CD_TAKES_FOLDER, "DIR", NULL, CD_FOR_BUILD,
                  "Take the needs from a CMake source or build folder"},
@@ -92,6 +93,9 @@ bool cd_command_takes(const cd_command *command, const cd_option *option)
 cd_strings cd_option_choices(cd_arena *arena, const cd_option *option)
 {
     cd_strings choices = option->choices ? cd_strings_from(arena, option->choices) : (cd_strings){0};
+    if (option == &table[BUILD])
+        for (const cd_build_tool *const *tool = cd_build_tools; *tool; tool++)
+            cd_strings_add(arena, &choices, (*tool)->name);
     if (option->takes == CD_TAKES_RULE_IDS)
         return cd_rule_ids(arena);
     if (option->takes == CD_TAKES_COMPONENTS) {
@@ -105,8 +109,9 @@ cd_strings cd_option_choices(cd_arena *arena, const cd_option *option)
 static bool refuse(cd_app *app, const cd_option *option, const char *value)
 {
     cd_strings choices = cd_option_choices(app->arena, option);
-    const char *hint =
-        option->choices ? cd_format(app->arena, " (it takes %s)", cd_join(app->arena, choices, ", ")) : "";
+    const char *hint = option->takes == CD_TAKES_CHOICE
+                           ? cd_format(app->arena, " (it takes %s)", cd_join(app->arena, choices, ", "))
+                           : "";
     (void)cd_complain(app, "%s does not know '%s'%s%s", option->name, value, hint,
                       cd_suggestion(app->arena, value, choices));
     return false;
@@ -133,15 +138,16 @@ static bool add_item(cd_app *app, option_id id, const char *item)
 static bool set_choice(cd_app *app, option_id id, const char *value)
 {
     cd_options *options = &app->options;
-    int choice = 0;
-    while (table[id].choices[choice] && !cd_equals_any_case(table[id].choices[choice], value))
+    cd_strings choices = cd_option_choices(app->arena, &table[id]);
+    size_t choice = 0;
+    while (choice < choices.count && !cd_equals_any_case(choices.items[choice], value))
         choice++;
-    if (!table[id].choices[choice])
+    if (choice == choices.count)
         return refuse(app, &table[id], value);
     options->build.tool_named |= id == BUILD;
     options->shell_named |= id == SHELL;
     if (id == BUILD)
-        options->build.tool = (cd_tool)choice;
+        options->build.tool = cd_tool_named(value);
     else if (id == FORMAT)
         options->format = (cd_output_format)choice;
     else if (id == FAIL_ON)
@@ -190,7 +196,8 @@ static bool set_value(cd_app *app, option_id id, const char *value)
         *texts[id] = value;
         return true;
     }
-    if (table[id].choices)
+    if (table[id].takes == CD_TAKES_CHOICE)
+
         return set_choice(app, id, value);
     if (id == TIMEOUT)
         return set_timeout(app, value);

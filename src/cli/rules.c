@@ -1,5 +1,6 @@
 /* cudadoctor rules */
 #include "cli/cli.h"
+#include "report/report.h"
 
 #include <cjson/cJSON.h>
 
@@ -7,33 +8,29 @@ static cJSON *rule_to_json(cd_arena *arena, cd_rule_id rule)
 {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "id", cd_rule_of(rule)->id);
-    cJSON_AddStringToObject(json, "group", cd_rule_of(rule)->group);
+    cJSON_AddStringToObject(json, "group", cd_group_title(cd_rule_of(rule)->group));
     cJSON_AddStringToObject(json, "title", cd_rule_title(arena, rule));
     return json;
 }
 
 static int print_json(cd_app *app, cJSON *json)
 {
-    char *text = cJSON_Print(json);
-    int status = cd_print(app, cd_format(app->arena, "%s\n", cd_or(text, "")));
-    cJSON_free(text);
+    int status = cd_print(app, cd_json_print(app->arena, json, true));
     cJSON_Delete(json);
     return status;
 }
 
 static int list_rules(cd_app *app)
 {
-    static const char *const groups[] = {"Toolkit", "Host compiler", "HPC SDK",   "Windows", "Driver",
-                                         "CMake",   "PyTorch",       "Logs only", "The tool"};
     cd_buffer text = {.arena = app->arena};
     cJSON *json = cJSON_CreateArray();
     cd_strings ids = cd_rule_ids(app->arena);
     cd_strings_sort(&ids);
-    for (size_t i = 0; i < CD_COUNT(groups); i++) {
-        cd_put_format(&text, "%s\n", groups[i]);
+    for (cd_rule_group group = 0; group < CD_RULE_GROUP_END; group++) {
+        cd_put_format(&text, "%s\n", cd_group_title(group));
         CD_EACH (const char, id, ids) {
             cd_rule_id rule = cd_rule_named(id);
-            if (!cd_equals(cd_rule_of(rule)->group, groups[i]))
+            if (cd_rule_of(rule)->group != group)
                 continue;
             cd_put_format(&text, "  %-31s %s\n", id, cd_rule_title(app->arena, rule));
             cJSON_AddItemToArray(json, rule_to_json(app->arena, rule));

@@ -1,6 +1,8 @@
 /* cudadoctor run: starts one command in the repaired environment. */
 #include "cli/cli.h"
+#include "core/relations.h"
 #include "repair/repair.h"
+#include "tools/registry.h"
 
 /* As env(1) has them. */
 enum { EXIT_NOT_STARTED = 125, EXIT_CANNOT_START = 126, EXIT_NOT_FOUND = 127 };
@@ -20,41 +22,18 @@ static int start(cd_app *app, cd_strings command, const cd_env *env)
     return EXIT_CANNOT_START;
 }
 
-/* Puts the options first, so that the user's own -D still has the last word. */
-static void retry_without_cached_nvcc(cd_app *app, cd_strings *command, cd_repair *repair)
+static void retry_as_tool_advises(cd_app *app, const cd_build_tool *tool, cd_strings *command, cd_repair *repair)
 {
-    cd_strings added = cd_options_to_search_again(app->arena, repair->diagnosis);
-    if (!added.count || !cd_first_error(&repair->diagnosis->findings))
+    cd_retry retry = {app->options.build, *command};
+    if (!tool || !tool->retries || !tool->retries(repair->diagnosis->picked, &repair->diagnosis->findings, &retry))
         return;
-    cd_build build = app->options.build;
-    build.cmake_arguments = cd_strings_copy(app->arena, added);
-    cd_strings_add_all(app->arena, &build.cmake_arguments, app->options.build.cmake_arguments);
-    cd_repair retried = cd_find_repair(app->host, app->arena, &app->env, &build);
-    if (cd_first_error(&retried.diagnosis->findings))
+    cd_repair retried = cd_find_repair(app->host, app->arena, &app->env, &retry.build);
+    if (retry.notice && cd_first_error(&retried.diagnosis->findings))
         return;
-    (void)cd_complain(app, "added %s, as the build folder keeps the nvcc of a configuration that failed",
-                      cd_join(app->arena, added, " "));
+    if (retry.notice)
+        (void)cd_complain(app, "%s", retry.notice);
     *repair = retried;
-    *command = CD_STRINGS(app->arena, command->items[0]);
-    cd_strings_add_all(app->arena, command, build.cmake_arguments);
-}
-
-/* pip builds many packages that have no use for torch. */
-static void retry_without_torch(cd_app *app, cd_repair *repair)
-{
-    cd_build build = app->options.build;
-    if (build.tool != CD_TOOL_PYTORCH || repair->diagnosis->facts->torch.found != CD_NO)
-        return;
-    build.tool = CD_TOOL_NVCC;
-    build.tool_named = false;
-    *repair = cd_find_repair(app->host, app->arena, &app->env, &build);
-}
-
-static const char *folder_of(const cd_app *app, const char *program)
-{
-    cd_host *host = app->host;
-    const char *path = cd_path_absolute(app->arena, host->os, host->current_folder(host, app->arena), program);
-    return cd_path_parent(app->arena, host->os, cd_path_clean(app->arena, host->os, path));
+    *command = retry.command;
 }
 
 int cd_command_run(cd_app *app)
@@ -67,18 +46,12 @@ int cd_command_run(cd_app *app)
         (void)cd_complain(app, "run needs a command, as in: cudadoctor run -- cmake -B build");
         return EXIT_NOT_STARTED;
     }
-    bool is_inferred = !options->build.tool_named;
-    cd_infer_build(app->arena, host->os, command, &options->build);
+    const cd_build_tool *tool = cd_infer_build(app->arena, host->os, command, &options->build);
     if (!cd_prepare_build(app))
         return EXIT_NOT_STARTED;
 
-    if (options->build.tool == CD_TOOL_PYTORCH && cd_path_has_folder(host->os, command.items[0]))
-        options->build.python_folder = folder_of(app, command.items[0]);
-
     cd_repair repair = cd_find_repair(host, app->arena, &app->env, &options->build);
-    if (is_inferred)
-        retry_without_torch(app, &repair);
-    retry_without_cached_nvcc(app, &command, &repair);
+    retry_as_tool_advises(app, tool, &command, &repair);
     (void)cd_write_text(host, CD_STDERR, cd_valid_utf8(host, app->arena, cd_repair_text(app->arena, &repair)));
     if (!options->force && cd_repair_is_hopeless(&repair)) {
         (void)cd_complain(app, "%s was not started, as the build would fail; --force starts it anyway",

@@ -1,5 +1,8 @@
 /* The other installed compilers and toolkits that a fix can offer. */
-#include "core/toolchain.h"
+#include "core/alternatives.h"
+#include "core/cuda_compiler.h"
+#include "core/files.h"
+#include "core/fit.h"
 
 /* A C driver such as gcc-12 compiles C++ too, but does not link its library. */
 static bool drives_cxx(const cd_compiler *compiler)
@@ -40,13 +43,9 @@ const cd_compiler *cd_best_compiler(const cd_facts *facts, const cd_toolkit *too
 
 static bool meets_needs(const cd_toolchain *other)
 {
-    if (!other->toolkit || other->nvcc->kind == CD_NVCC_CUT_OFF || cd_failure_of(other->facts, other->nvcc->path) ||
-        other->nvcc->complaint || other->nvcc->untrusted ||
-        (other->os == CD_LINUX && cd_kind_at(other->facts, other->nvcc->path) == CD_KIND_FILE) ||
-        cd_missing_parts(other).count)
+    if (!other->toolkit || !other->cuda->can_use_toolkit(other))
         return false;
-    cd_version torch = other->facts->torch.cuda;
-    if (other->tool == CD_TOOL_PYTORCH && cd_version_known(torch) && torch.major != other->toolkit->version.major)
+    if (cd_version_known(other->framework_release) && other->framework_release.major != other->toolkit->version.major)
         return false;
     cd_strings runtime = cd_runtime_libraries(other);
     cd_strings_add_all(other->arena, &runtime,
@@ -61,7 +60,7 @@ static bool meets_needs(const cd_toolchain *other)
     CD_EACH (const cd_need, need, other->needs)
         if (!need->uncertain && cd_has_component(other, need->component) == CD_NO)
             return false;
-    return !other->standard || cd_toolkit_has_standard(other->toolkit, other->standard) != CD_NO;
+    return !other->standard || !other->nvcc || cd_toolkit_has_standard(other->toolkit, other->standard) != CD_NO;
 }
 
 typedef enum { UNUSABLE, NEEDS_A_COMPILER, NEEDS_ANOTHER_COMPILER, READY } readiness;
@@ -70,12 +69,13 @@ static readiness readiness_of(const cd_toolchain *other)
 {
     if (!meets_needs(other))
         return UNUSABLE;
-    if (!other->compiler || cd_compiler_fit(other->toolkit, other->headers, other->compiler) == CD_FITS)
+    if (!other->cuda->has_separate_host_compiler || !other->compiler ||
+        cd_compiler_fit(other->toolkit, other->headers, other->compiler) == CD_FITS)
         return READY;
     return cd_best_compiler(other->facts, other->toolkit, other->headers) ? NEEDS_ANOTHER_COMPILER : NEEDS_A_COMPILER;
 }
 
-/* The user's own choice shows in their variables, the administrator's in /usr/local/cuda, and PyTorch's in its own
+/* The user's own choice shows in their variables, the administrator's in /usr/local/cuda, and a framework's in its own
  * release. */
 static int preference_for(const cd_toolchain *picked, const cd_toolkit *toolkit)
 {
@@ -85,8 +85,7 @@ static int preference_for(const cd_toolchain *picked, const cd_toolkit *toolkit)
     for (size_t i = 0; i < CD_COUNT(hints); i++)
         if (cd_same_place(picked->facts, hints[i], toolkit->root))
             preference = (int)i + 1;
-    cd_version torch = picked->facts->torch.cuda;
-    if (picked->tool == CD_TOOL_PYTORCH && cd_version_known(torch) && !cd_releases_differ(toolkit->version, torch))
+    if (cd_version_known(picked->framework_release) && !cd_releases_differ(toolkit->version, picked->framework_release))
         return (int)CD_COUNT(hints) + 1;
     return preference;
 }
@@ -110,4 +109,22 @@ const cd_toolkit *cd_best_toolkit(const cd_toolchain *picked, bool must_fit)
         }
     }
     return best;
+}
+
+const cd_toolkit *cd_any_toolkit(const cd_toolchain *picked)
+{
+    const cd_toolkit *best = cd_best_toolkit(picked, false);
+    CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits)
+        if (!best && toolkit->nvcc && toolkit != picked->toolkit)
+            best = toolkit;
+    return best;
+}
+
+cd_toolchain *cd_with_toolkit(const cd_toolchain *picked, const cd_toolkit *toolkit)
+{
+    cd_toolchain *other = CD_NEW(picked->arena, cd_toolchain);
+    *other = *picked;
+    other->archs.capacity = other->archs.count;
+    other->cuda->resolve_with(other, toolkit);
+    return other;
 }

@@ -5,12 +5,17 @@
 #include "core/facts/build.h"
 #include "core/facts/driver.h"
 #include "core/facts/log.h"
+#include "core/facts/shape.h"
 #include "core/facts/system.h"
 #include "core/facts/toolkit.h"
 #include "core/facts/windows.h"
-#include "knowledge/components.h"
-#include "tools/cmake/facts.h"
-#include "tools/pip/facts.h"
+
+typedef struct cd_section_facts {
+    const cd_section *section;
+    void *record;
+} cd_section_facts;
+
+typedef CD_LIST(cd_section_facts) cd_sections;
 
 typedef struct cd_facts {
     cd_system system;
@@ -27,13 +32,13 @@ typedef struct cd_facts {
     CD_LIST(cd_hpc_sdk) hpc_sdks;
     CD_LIST(cd_compiler) compilers;
     cd_windows_facts windows;
-    cd_cmake_facts cmake;
-    cd_torch_facts torch;
+
     cd_driver_facts driver;
     CD_LIST(cd_failure) failures;
     cd_dry_run dry_run;
     cd_trial trial;
     cd_log_facts log;
+    cd_sections sections;
 
     /* A hash table over `places`, so that a long PATH costs linear time. */
     cd_place **place_slots;
@@ -67,10 +72,11 @@ cd_strings cd_search_folders(cd_arena *arena, const cd_facts *facts, const cd_en
 /* The path of the first recorded program of that name (without ".exe") in the folders, or NULL. */
 const char *cd_find_program(cd_arena *arena, const cd_facts *facts, cd_strings folders, const char *name);
 
-struct cJSON;
-/* The caller deletes the result. Its strings may not be valid UTF-8 yet. */
-struct cJSON *cd_facts_to_json(cd_arena *arena, const cd_facts *facts);
-/* NULL if a value has the wrong type; `*problem` then names it. Unknown members are passed over. */
-cd_facts *cd_facts_from_json(cd_arena *arena, const struct cJSON *json, const char **problem);
+/* NULL if nothing of that section was recorded. */
+const void *cd_section_in(const cd_facts *facts, const cd_section *section);
+/* The existing record, or a zeroed one. */
+void *cd_add_section(cd_arena *arena, cd_facts *facts, const cd_section *section);
+/* A copy of the facts that has this record in place of the section's own. */
+const cd_facts *cd_facts_with(cd_arena *arena, const cd_facts *facts, const cd_section *section, void *record);
 
 #endif

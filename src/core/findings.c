@@ -52,29 +52,6 @@ void cd_quote_output(cd_finding *finding, const char *output)
         cd_add_evidence(finding, "> %.*s", QUOTED_WIDTH, lines.items[i]);
 }
 
-cd_finding *cd_finding_of(const cd_findings *findings, cd_rule_id rule)
-{
-    cd_finding *worst = NULL;
-    CD_EACH (cd_finding, finding, findings->all)
-        if (finding->rule == rule && (!worst || finding->severity > worst->severity))
-            worst = finding;
-    return worst;
-}
-
-bool cd_has_error(const cd_findings *findings, cd_rule_id rule)
-{
-    const cd_finding *finding = cd_finding_of(findings, rule);
-    return finding && finding->severity == CD_ERROR;
-}
-
-cd_finding *cd_first_error(const cd_findings *findings)
-{
-    CD_EACH (cd_finding, finding, findings->all)
-        if (finding->severity == CD_ERROR)
-            return finding;
-    return NULL;
-}
-
 void cd_fix_summary(cd_finding *finding, const char *format, ...)
 {
     va_list arguments;
@@ -90,9 +67,18 @@ cd_change *cd_fix_change(cd_finding *finding, cd_change_kind kind, const char *n
     return change;
 }
 
-void cd_fix_step(cd_finding *finding, cd_strings argv)
+cd_step *cd_fix_step(cd_finding *finding, cd_strings argv)
 {
-    CD_ADD(finding->arena, &finding->fix.steps)->argv = argv;
+    cd_step *step = CD_ADD(finding->arena, &finding->fix.steps);
+    step->argv = argv;
+    return step;
+}
+
+void cd_fix_install(cd_finding *finding, cd_installation installation)
+{
+    cd_step *step = CD_ADD(finding->arena, &finding->fix.steps);
+    step->installs = installation;
+    step->needs_root = cd_manages_the_system(installation.manager);
 }
 
 void cd_fix_line(cd_finding *finding, const char *line)

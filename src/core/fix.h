@@ -2,29 +2,15 @@
 #ifndef CUDADOCTOR_CORE_FIX_H
 #define CUDADOCTOR_CORE_FIX_H
 
-#include "base/base.h"
+#include "core/facts/system.h"
+#include "shell/changes.h"
 
-typedef enum {
-    CD_SET,
-    CD_UNSET,
-    CD_PREPEND, /* puts `value` first in a list variable such as PATH */
-    CD_REMOVE,  /* takes every `value` out of a list variable */
-    CD_ACTIVATE /* runs the vcvars script `value` with `arguments`, and keeps the environment that it leaves */
-} cd_change_kind;
-
-typedef struct cd_change {
-    cd_change_kind kind;
-    const char *name;
-    const char *value;
-    cd_strings arguments;
-} cd_change;
-
-typedef CD_LIST(cd_change) cd_changes;
-
-/* A command that only the user may run: `argv`, to be quoted for their shell, or else a ready-made `line`. */
+/* What only the user may do: an installation, or `argv` to be quoted for their shell, or a ready-made `line`. */
 typedef struct cd_step {
+    cd_installation installs;
     cd_strings argv;
     const char *line;
+    bool needs_root;
 } cd_step;
 
 typedef struct cd_fix {
@@ -34,6 +20,13 @@ typedef struct cd_fix {
     /* The changes cure this shell by themselves, and the steps only make that last. Without this, the changes of a fix
        that has steps are taken to depend on them, and `env` and `run` leave them alone. */
     bool steps_are_optional;
+    /* A change names a program that only a file or a log mentions, so only the user may apply it. */
+    bool needs_trust;
 } cd_fix;
+
+/* The lines to paste on that system: the changes, then the steps. */
+cd_strings cd_fix_commands(cd_arena *arena, const cd_fix *fix, const cd_system *system);
+/* Whether `env` and `run` would apply this fix. */
+bool cd_fix_is_automatic(const cd_fix *fix);
 
 #endif

@@ -1,5 +1,5 @@
 /* Starting programs: only those that are allowed, always with limits, and never one that hung before. */
-#include "doctor/examine.h"
+#include "core/survey.h"
 
 #include <string.h>
 
@@ -7,6 +7,7 @@ enum { QUERY_SECONDS = 15, OUTPUT_LIMIT = 1024 * 1024, KEPT_OUTPUT = 2000, MAX_A
 
 struct cd_query {
     cd_job *job;
+    cd_purpose purpose;
     cd_answer_reader *read;
     void *subject;
 };
@@ -14,10 +15,9 @@ struct cd_query {
 /* The folder is resolved but not the name: a link called gcc may lead anywhere, and ccache acts on its name. */
 static const char *identity_of(const cd_survey *survey, const char *program)
 {
-    const char *folder = cd_path_parent(survey->arena, survey->os, program);
+    const char *folder = cd_folder_of(survey, program);
     const char *real = survey->host->real_path(survey->host, survey->arena, folder);
-    return cd_path_join(survey->arena, survey->os, cd_or(real, folder),
-                        cd_path_name(survey->arena, survey->os, program));
+    return cd_path_in(survey, cd_or(real, folder), cd_path_name(survey->arena, survey->os, program));
 }
 
 void cd_allow(cd_survey *survey, const char *program)
@@ -64,13 +64,18 @@ cd_job *cd_new_job(cd_survey *survey, cd_strings argv)
 
 bool cd_ask(cd_survey *survey, cd_job *job, cd_answer_reader *read, void *subject)
 {
+    return cd_start_for(survey, CD_TO_ASK, job, read, subject);
+}
+
+bool cd_start_for(cd_survey *survey, cd_purpose purpose, cd_job *job, cd_answer_reader *read, void *subject)
+{
     if (!cd_may_start(survey, job->argv.items[0]))
         return false;
     /* Many at once would run into their time limits merely by waiting for a processor. */
     if (survey->queries.count - survey->queries_done >= MAX_AT_ONCE)
         survey->host->wait_for_job(survey->host, survey->queries.items[survey->queries.count - MAX_AT_ONCE]->job);
     cd_query *query = CD_ADD(survey->arena, &survey->queries);
-    *query = (cd_query){job, read, subject};
+    *query = (cd_query){job, purpose, read, subject};
     survey->host->start_job(survey->host, survey->arena, job);
     return true;
 }
@@ -88,7 +93,7 @@ const char *cd_kept_output(const cd_survey *survey, const char *output, size_t l
     return cd_format(survey->arena, "%.*s[...]\n%s", (int)head, output, tail);
 }
 
-static void record_failure(cd_survey *survey, const cd_job *job)
+static void record_failure(cd_survey *survey, const cd_job *job, cd_purpose purpose)
 {
     const char *program = job->argv.items[0];
     const char *real = cd_or(cd_note_place(survey, program)->real_path, program);
@@ -97,8 +102,9 @@ static void record_failure(cd_survey *survey, const cd_job *job)
     if (cd_failure_of(survey->facts, program))
         return;
     cd_failure *failure = CD_ADD(survey->arena, &survey->facts->failures);
-    *failure = (cd_failure){program, cd_join(survey->arena, job->argv, " "), job->problem,
-                            cd_kept_output(survey, job->output, KEPT_OUTPUT)};
+    *failure = (cd_failure){program,      cd_join(survey->arena, job->argv, " "),
+                            job->problem, cd_kept_output(survey, job->output, KEPT_OUTPUT),
+                            purpose,      job->state == CD_JOB_TIMED_OUT};
 }
 
 void cd_await(cd_survey *survey)
@@ -109,7 +115,7 @@ void cd_await(cd_survey *survey)
         if (query->job->state == CD_JOB_EXITED)
             query->read(survey, query->job, query->subject);
         else
-            record_failure(survey, query->job);
+            record_failure(survey, query->job, query->purpose);
     }
 }
 

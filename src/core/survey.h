@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_CORE_SURVEY_H
 #define CUDADOCTOR_CORE_SURVEY_H
 
-#include "core/toolchain.h"
+#include "core/facts.h"
 
 typedef struct cd_query cd_query;
 
@@ -20,8 +20,17 @@ typedef struct cd_survey {
     cd_strings asked_compilers;
     CD_LIST(cd_query) queries;
     size_t queries_done;
+    cd_strings done; /* see cd_once */
+    unsigned news;   /* grows whenever something is recorded */
+    bool is_settled; /* the last look at every build recorded nothing, and all questions are answered */
     bool progress;
 } cd_survey;
+
+/* True only the first time for each key, for work that a repeated look must not repeat. */
+bool cd_once(cd_survey *survey, const char *key);
+/* Paths as this system spells them. Each gives NULL for NULL. */
+const char *cd_path_in(const cd_survey *survey, const char *folder, const char *name);
+const char *cd_folder_of(const cd_survey *survey, const char *path);
 
 /* Records what is at the path, once. */
 cd_place *cd_note_place(cd_survey *survey, const char *path);
@@ -29,12 +38,6 @@ cd_place *cd_note_place(cd_survey *survey, const char *path);
 cd_strings cd_note_program(cd_survey *survey, cd_strings folders, const char *name);
 /* The same for PATH, and they may be started. */
 cd_strings cd_note_on_path(cd_survey *survey, const char *name);
-/* Record which of the known components' files the folder holds. */
-void cd_note_headers(cd_survey *survey, const char *folder);
-void cd_note_libraries(cd_survey *survey, const char *folder);
-/* After cd_note_libraries: the same for one more library, as -l names it. */
-void cd_note_library(cd_survey *survey, const char *folder, const char *library);
-
 /* What ~ means to the user's shell; NULL if unknown. */
 const char *cd_home_folder(const cd_survey *survey);
 
@@ -59,6 +62,8 @@ const cd_env *cd_env_without(cd_survey *survey, cd_strings names);
 typedef void cd_answer_reader(cd_survey *survey, const cd_job *job, void *subject);
 /* Starts the job beside the others, if its program may be started. `read` runs within cd_await, and may ask more. */
 bool cd_ask(cd_survey *survey, cd_job *job, cd_answer_reader *read, void *subject);
+/* The same for a job that is no mere question. */
+bool cd_start_for(cd_survey *survey, cd_purpose purpose, cd_job *job, cd_answer_reader *read, void *subject);
 void cd_await(cd_survey *survey);
 /* The start and the end of a program's output, in about `limit` bytes. */
 const char *cd_kept_output(const cd_survey *survey, const char *output, size_t limit);

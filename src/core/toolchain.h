@@ -2,48 +2,94 @@
 #ifndef CUDADOCTOR_CORE_TOOLCHAIN_H
 #define CUDADOCTOR_CORE_TOOLCHAIN_H
 
-#include "compilers/nvcc/options.h"
-#include "core/facts.h"
+#include "core/options.h"
+#include "knowledge/components.h"
+
+/* Where a choice was made, as far as that changes what follows from it. */
+typedef enum {
+    CD_ELSEWHERE,
+    CD_ON_PATH,
+    CD_BESIDE_A_COMPILER,
+    CD_IN_OWN_VARIABLE, /* one that the CUDA compiler itself reads, such as NVCC_CCBIN */
+    CD_IN_OWN_FLAGS,    /* the same for a variable of flags */
+    CD_IN_TOOL_FLAGS    /* flags that the build tool passes on without reading them */
+} cd_origin;
 
 /* How one program was chosen. */
 typedef struct cd_choice {
     const char *named;    /* as it was written; NULL if nothing named it */
-    const char *source;   /* reads after "from": "PATH", "--nvcc", "CUDACXX", "the command line", "CMakeCache.txt" */
+    const char *source;   /* only to be shown, after "from": "PATH", "--nvcc", "CUDACXX", "CMakeCache.txt" */
     const char *variable; /* the variable that named it, if one did */
     bool from_file;       /* a project, cache, options file or log named it, which is not enough to start it */
     const char *path;     /* where that leads, even if nothing is there; NULL if a search found nothing */
+    cd_origin origin;
 } cd_choice;
 
 typedef struct cd_need {
     const cd_component *component;
     const char *source; /* "--require", "-lcublas", "CMakeLists.txt:12" */
     bool uncertain;     /* under a condition that could not be decided: at most a warning */
+    bool by_file_name;  /* it is linked by its name, and not through what the build tool knows of the toolkit */
 } cd_need;
+
+/* How a build tool sets up Visual Studio by itself, whatever the shell has. */
+typedef struct cd_activation {
+    const char *source; /* NULL if it leaves that to the shell */
+    const cd_toolset *toolset;
+    const char *vcvars_caller; /* the program that runs vcvars for it, if one does */
+    bool passes_own_ccbin;     /* so only NVCC_APPEND_FLAGS can name another compiler, and nvcc never runs vcvars */
+} cd_activation;
+
+/* How a build tool starts the CUDA compiler. */
+typedef struct cd_invocation {
+    cd_choice compiler;
+    cd_choice host_compiler; /* empty unless the tool names one */
+    /* The root that it gives to a compiler that is no part of a toolkit. It has a `source` if the tool searches at all.
+     */
+    cd_choice toolkit;
+    cd_strings arguments;
+    bool arguments_from_file;
+    bool may_pass_more;       /* the project can add arguments that are not seen from here */
+    bool tool_judges_absence; /* if there is no such compiler, the tool's own rules say why */
+    const char *tool_program; /* the build tool itself, if it has to be started */
+    cd_activation studio;
+} cd_invocation;
 
 typedef struct cd_toolchain {
     cd_arena *arena;
     const cd_facts *facts;
     const cd_env *env;
     cd_os os;
-    cd_tool tool;
-    bool available; /* this build tool is installed */
 
-    cd_choice nvcc_choice;
-    const cd_nvcc *nvcc;     /* each pointer is NULL where the build finds none, or it is unknown */
-    const cd_nvcc *settings; /* whose folders count: `nvcc`, or the real one behind a link that is cut off */
+    /* The build tool sets these. */
+    const struct cd_build_tool *tool;
+    bool available; /* it is installed */
+    cd_invocation invocation;
+    CD_LIST(cd_need) needs;
+    /* A framework that the build extends, such as torch, and its CUDA release. The toolkit's major version must match.
+     */
+    const char *framework;
+    cd_version framework_release;
+
+    /* The CUDA compiler sets these, and the build tool may adjust them. Each pointer is NULL where the build finds
+       none, or it is unknown. */
+    const struct cd_cuda_compiler *cuda;
+    cd_choice cuda_choice;
+    const cd_nvcc *nvcc;     /* only if the build runs one */
+    const cd_nvcc *settings; /* whose folders are the toolkit's: `nvcc`, unless that is absent or cut off */
     const cd_toolkit *toolkit;
     const cd_headers *headers;
 
-    cd_choice compiler_choice;
+    cd_choice compiler_choice;   /* of the host code */
     cd_strings compiler_folders; /* where a bare name is searched for */
     const cd_compiler *compiler;
 
-    cd_nvcc_options options;   /* all that nvcc gets: variables, a wrapper's additions and the command line */
-    cd_nvcc_options arguments; /* only the command line, which the trial repeats */
+    cd_compile_options options; /* all that the compiler gets: variables, a wrapper's additions and the command line */
+    cd_compile_options arguments; /* only the command line, which the trial repeats */
     CD_LIST(cd_arch) archs;
-    int standard; /* 17; 0 for nvcc's default */
+    int default_arch; /* what the compiler builds for without those; 0 if unknown */
+    int standard;     /* 17; 0 for the compiler's default */
     const char *standard_source;
-    CD_LIST(cd_need) needs;
 
     cd_strings program_folders; /* each in the order of search */
     cd_strings include_folders;
@@ -51,21 +97,8 @@ typedef struct cd_toolchain {
     cd_strings component_folders; /* where this build finds a component's library; CMake searches by itself */
 } cd_toolchain;
 
-/* The build's own options (--nvcc, --arch, ...) apply to every tool; its exact command line only to nvcc. */
-cd_toolchain *cd_resolve(cd_arena *arena, const cd_facts *facts, cd_tool tool);
-
-/* One per build tool. Each finds `arena` to `tool` set, with `archs` and `needs` from the options, and calls
-   cd_resolve_nvcc_run; it may then adjust the result. */
-void cd_resolve_nvcc(cd_toolchain *picked);
-void cd_resolve_cmake(cd_toolchain *picked);
-void cd_resolve_msbuild(cd_toolchain *picked);
-void cd_resolve_pytorch(cd_toolchain *picked);
-
-/* Works out all that follows when a tool starts `nvcc` with `-ccbin ccbin` (if named) and further `arguments`. */
-void cd_resolve_nvcc_run(cd_toolchain *picked, cd_choice nvcc, cd_choice ccbin, cd_strings arguments);
-/* Windows' part of that: turns compiler_choice.named (NULL without -ccbin) into `path`, `source` and `compiler`, and
-   appends cl.exe's own include and library folders. */
-void cd_resolve_cl(cd_toolchain *picked);
+/* Whether this is the build that the user asked about. */
+bool cd_is_judged(const cd_toolchain *picked);
 
 /* The program that `named` stands for: a path, or a name on PATH. An empty choice if `named` is NULL. */
 cd_choice cd_choose(const cd_toolchain *picked, const char *named, const char *source);
@@ -78,73 +111,18 @@ bool cd_knows_path(const cd_toolchain *picked);
 /* The value of a variable; NULL if unset or empty. */
 const char *cd_variable_of(const cd_toolchain *picked, const char *name);
 
-void cd_add_need(cd_toolchain *picked, const cd_component *component, const char *source, bool uncertain);
+/* The folders of a list variable such as PATH. */
+cd_strings cd_folders_in(const cd_toolchain *picked, const char *variable);
+/* Paths as the judged system spells them. Each gives NULL for NULL. */
+const char *cd_below(const cd_toolchain *picked, const char *folder, const char *name);
+const char *cd_absolute(const cd_toolchain *picked, const char *path);
+/* The toolkit of the nvcc at that path, or NULL. */
+const cd_toolkit *cd_toolkit_of_nvcc(const cd_toolchain *picked, const char *path);
+
+/* Gives the need if this call decided its source, or else NULL. */
+cd_need *cd_add_need(cd_toolchain *picked, const cd_component *component, const char *source, bool uncertain);
 const cd_need *cd_need_of(const cd_toolchain *picked, const cd_component *component);
 /* Takes any spelling; one that is no architecture is kept as CD_ARCH_INVALID. */
-void cd_add_arch(cd_toolchain *picked, const char *spelled, const char *source);
-
-typedef struct cd_location {
-    cd_answer found;
-    const char *folder;
-    const char *path;
-} cd_location;
-
-cd_location cd_find_header(const cd_toolchain *picked, cd_strings folders, const char *header);
-cd_location cd_find_library(const cd_toolchain *picked, cd_strings folders, const char *library);
-/* Whether this build finds both the header and the library. */
-cd_answer cd_has_component(const cd_toolchain *picked, const cd_component *component);
-
-/* What nvcc links by itself: none for a build that only compiles. */
-cd_strings cd_runtime_libraries(const cd_toolchain *picked);
-/* The toolkit's folder that holds those, where nvcc does not search it, as with pip's wheels; else NULL. */
-const char *cd_hidden_runtime_folder(const cd_toolchain *picked);
-
-/* The roots that a value of CUDA_HOME may have meant, if it is a list, holds quotes or names what lies below one. */
-cd_strings cd_root_guesses(cd_arena *arena, cd_os os, const char *value);
-
-/* The headers that an nvcc uses when a build adds no folders. */
-const cd_headers *cd_own_headers(const cd_facts *facts, const cd_toolkit *toolkit);
-
-/* Why a host compiler does not work with a toolkit. */
-typedef enum {
-    CD_FITS,
-    CD_TOO_NEW,
-    CD_TOO_OLD,
-    CD_WRONG_FAMILY,
-    CD_CLASHES_WITH_GLIBC,
-    CD_CLASHES_WITH_LIBSTDCXX
-} cd_fit;
-
-/* `headers` may be NULL. Unknown facts give CD_FITS. */
-cd_fit cd_compiler_fit(const cd_toolkit *toolkit, const cd_headers *headers, const cd_compiler *compiler);
-/* From the installed host_config.h, or else from a table, and then with no line. */
-cd_limit cd_limit_for(const cd_toolkit *toolkit, const cd_headers *headers, cd_family family);
-/* Whether it is beyond what this release shipped with, whatever its host_config.h says now. */
-bool cd_is_newer_than_nvcc(const cd_toolkit *toolkit, const cd_compiler *compiler);
-bool cd_clashes_with_glibc(const cd_headers *headers, cd_version glibc);
-/* For advice; each is unknown if no known release will do. 0 stands for any architecture or standard. */
-cd_version cd_first_release_for(const cd_compiler *compiler);
-cd_version cd_first_release_with(int arch, int standard);
-cd_version cd_last_release_with(int arch);
-cd_answer cd_toolkit_has_arch(const cd_toolkit *toolkit, const cd_arch *arch);
-cd_answer cd_toolkit_has_standard(const cd_toolkit *toolkit, int standard);
-/* The path at which nvcc finds one of its programs, such as ptxas, or NULL. */
-const char *cd_find_part(const cd_toolchain *picked, const char *name);
-/* The names of those that this build reaches. */
-cd_strings cd_parts_run_by(const cd_toolchain *picked);
-/* The toolkit's programs and files that a compile needs and this build will not find. */
-cd_strings cd_missing_parts(const cd_toolchain *picked);
-
-/* The installed GCC or Clang that suits this toolkit best, or NULL. */
-const cd_compiler *cd_best_compiler(const cd_facts *facts, const cd_toolkit *toolkit, const cd_headers *headers);
-/* The installed toolkit, other than the picked one, that meets this build's needs best, or NULL. With `must_fit`,
-   only one that accepts the picked host compiler. */
-const cd_toolkit *cd_best_toolkit(const cd_toolchain *picked, bool must_fit);
-/* The same build, if it ran that toolkit's nvcc. */
-cd_toolchain *cd_with_toolkit(const cd_toolchain *picked, const cd_toolkit *toolkit);
-
-/* "CUDA 12.4" and "GCC 14.2" */
-const char *cd_toolkit_title(cd_arena *arena, const cd_toolkit *toolkit);
-const char *cd_compiler_title(cd_arena *arena, const cd_compiler *compiler);
+void cd_add_arch(cd_toolchain *picked, const char *spelled, cd_arch_origin origin, const char *source);
 
 #endif

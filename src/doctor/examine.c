@@ -1,5 +1,15 @@
 /* The order in which a machine is examined. */
 #include "doctor/examine.h"
+#include "compilers/registry.h"
+#include "machine/driver/probe.h"
+#include "machine/gcc/gcc.h"
+#include "machine/msvc/probe.h"
+#include "machine/system/system.h"
+#include "machine/toolkit/probe.h"
+#include "tools/registry.h"
+
+/* Far more than any machine needs. It bounds a chain of links or options files that a project makes up. */
+enum { MOST_ROUNDS = 200 };
 
 static void show_progress(const cd_survey *survey, const char *text)
 {
@@ -7,6 +17,7 @@ static void show_progress(const cd_survey *survey, const char *text)
         (void)cd_write_text(survey->host, CD_STDERR, cd_format(survey->arena, "\r\033[K%s", text));
 }
 
+/* What can be found without knowing which build it is for. */
 static void discover(cd_survey *survey)
 {
     cd_probe_system(survey);
@@ -15,22 +26,61 @@ static void discover(cd_survey *survey)
     /* With no trial to run beside, the driver's slow answer is asked for first. */
     if (survey->facts->build.quick)
         cd_probe_driver(survey);
-    cd_probe_options_files(survey);
-    cd_probe_default_compiler(survey);
     if (survey->os == CD_WINDOWS)
         cd_probe_windows(survey);
-    cd_probe_cmake(survey);
-    cd_probe_torch(survey);
+    else
+        cd_ask_default_compiler(survey);
+    for (const cd_build_tool *const *tool = cd_build_tools; *tool; tool++)
+        if ((*tool)->discover && cd_tool_runs_on(*tool, survey->os))
+            (*tool)->discover(survey);
     cd_probe_toolkits(survey);
-    cd_await(survey);
-    cd_probe_cmake_search(survey);
-    cd_probe_toolchains(survey);
+    if (survey->os == CD_LINUX)
+        cd_probe_compilers(survey);
+}
+
+/* Every tool's build is looked at, so that the report can say how each would fare. */
+static void look_at_builds(cd_survey *survey)
+{
+    cd_build *build = &survey->facts->build;
+    const cd_build_tool *judged = build->tool;
+    cd_look_at_toolkits(survey);
+    for (const cd_build_tool *const *entry = cd_build_tools; *entry; entry++) {
+        const cd_build_tool *tool = *entry;
+        if (!cd_tool_runs_on(tool, survey->os))
+            continue;
+        const cd_toolchain *picked = cd_resolve(survey->arena, survey->facts, tool);
+        if (!build->tool_named && !build->command.count && tool->claims && tool->claims(picked))
+            judged = tool;
+        if (tool->look)
+            tool->look(survey, picked);
+        if (picked->available || cd_is_judged(picked))
+            picked->cuda->look(survey, picked);
+        cd_note_folders_of(survey, picked);
+    }
+    survey->news += judged != build->tool;
+    build->tool = judged;
+}
+
+/* Resolves, looks at what is still unknown, and repeats. Answers are awaited only when nothing else is left to do. */
+static void follow_builds(cd_survey *survey)
+{
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        unsigned news = survey->news;
+        look_at_builds(survey);
+        bool has_news = survey->news != news;
+        bool has_questions = survey->queries_done < survey->queries.count;
+        if (!has_news && !has_questions && survey->is_settled)
+            return;
+        if (!has_news)
+            cd_await(survey);
+        survey->is_settled = !has_news && !has_questions;
+    }
 }
 
 static void recall_hung_programs(cd_survey *survey, const cd_facts *earlier)
 {
     CD_EACH (cd_failure, failure, earlier->failures) {
-        if (!cd_starts_with(failure->problem, "did not finish"))
+        if (!failure->timed_out)
             continue;
         cd_strings_add(survey->arena, &survey->hung, cd_real_path(earlier, failure->program));
         CD_APPEND(survey->arena, &survey->facts->failures, failure);
@@ -47,6 +97,8 @@ cd_facts *cd_examine_again(cd_host *host, cd_arena *arena, const cd_env *env, co
 {
     cd_facts *facts = CD_NEW(arena, cd_facts);
     facts->build = *build;
+    if (!build->tool)
+        facts->build.tool = cd_build_tools[0];
     facts->failures.known = true;
     facts->places.known = true;
     cd_survey survey = {
@@ -55,17 +107,21 @@ cd_facts *cd_examine_again(cd_host *host, cd_arena *arena, const cd_env *env, co
     recall_hung_programs(&survey, earlier);
     show_progress(&survey, "Looking for toolkits and compilers...");
     discover(&survey);
+    follow_builds(&survey);
 
     const cd_toolchain *picked = cd_resolve(arena, facts, facts->build.tool);
     if (!build->quick)
-        show_progress(&survey, cd_format(arena, "Building a trial program with %s...", cd_tool_title(picked->tool)));
-    cd_probe_trial(&survey, picked);
-    cd_probe_dry_run(&survey, picked);
-    if (survey.os == CD_WINDOWS)
-        cd_probe_vcvars(&survey, picked);
+        show_progress(&survey, cd_format(arena, "Building a trial program with %s...", cd_build_title(picked)));
+    const char *program = cd_probe_trial(&survey, picked);
+    if (picked->cuda->ask_beside_trial)
+        picked->cuda->ask_beside_trial(&survey, picked);
     if (!build->quick)
         cd_probe_driver(&survey);
     cd_await(&survey);
+    if (build->require_gpu && program && facts->trial.status == CD_PASSED) {
+        cd_probe_kernel_launch(&survey, picked, program);
+        cd_await(&survey);
+    }
     show_progress(&survey, "");
     return facts;
 }

@@ -1,21 +1,52 @@
 /* Running the rules for the judged build and for the others, and putting the root cause first. */
 #include "doctor/judge.h"
+#include "compilers/registry.h"
+#include "core/fit.h"
+#include "core/fixes.h"
+#include "core/relations.h"
+#include "machine/driver/rules.h"
+#include "machine/system/system.h"
+#include "machine/toolkit/rules.h"
+#include "tools/registry.h"
+
+/* Each check gets a list of its own, so that none can depend on what another has found. */
+static void run_checks(const cd_toolchain *picked, cd_check *const *checks, cd_findings *out)
+{
+    for (; checks && *checks; checks++) {
+        cd_findings own = {.arena = picked->arena};
+        (*checks)(picked, &own);
+        CD_EACH (cd_finding, finding, own.all)
+            (void)CD_APPEND(picked->arena, &out->all, finding);
+    }
+}
+
+static void excuse_errors(const cd_toolchain *picked, cd_findings *findings)
+{
+    CD_EACH (cd_finding, finding, findings->all) {
+        const char *excuse =
+            finding->severity == CD_ERROR && picked->tool->excuse ? picked->tool->excuse(picked, finding->rule) : NULL;
+        if (excuse) {
+            finding->severity = CD_WARNING;
+            cd_add_evidence(finding, "%s", excuse);
+        }
+    }
+}
 
 static cd_findings judge_build(const cd_toolchain *picked)
 {
+    static cd_check *const of_environment[] = {cd_judge_root_variables, cd_judge_system, NULL};
+    static cd_check *const of_every_build[] = {cd_judge_libraries, cd_judge_driver,        cd_judge_gpu_code,
+                                               cd_judge_launch,    cd_judge_failed_probes, NULL};
     cd_findings out = {.arena = picked->arena};
-    cd_judge_toolkit_choice(picked, &out);
-    cd_judge_hpc_sdk(picked, &out);
-    cd_judge_toolkit(picked, &out);
-    if (picked->os == CD_WINDOWS)
-        cd_judge_windows(picked, &out);
-    else
-        cd_judge_host_compiler(picked, &out);
-    cd_judge_libraries(picked, &out);
-    cd_judge_cmake(picked, &out);
-    cd_judge_pytorch(picked, &out);
-    cd_judge_driver(picked, &out);
-    cd_judge_failed_probes(picked, &out);
+    run_checks(picked, of_environment, &out);
+    run_checks(picked, picked->cuda->checks, &out);
+    run_checks(picked, of_every_build, &out);
+    run_checks(picked, picked->tool->checks, &out);
+    excuse_errors(picked, &out);
+    cd_relate(&out);
+    CD_EACH (cd_finding, finding, out.all)
+        if (finding->severity == CD_ERROR && picked->tool->finish_fix)
+            picked->tool->finish_fix(finding, picked);
     return out;
 }
 
@@ -73,31 +104,35 @@ static void warn_of_failure(cd_diagnosis *diagnosis, const cd_toolchain *other, 
     *warning = *error;
     warning->severity = CD_WARNING;
     warning->caused_by = CD_NO_RULE;
-    warning->message = cd_format(other->arena, "for a build with %s: %s", cd_tool_title(other->tool), error->message);
+    warning->subject = cd_format(other->arena, "%s %s", other->tool->name, cd_or(error->subject, ""));
+    warning->message = cd_format(other->arena, "for a build with %s: %s", cd_build_title(other), error->message);
 }
 
 static void warn_of_disagreement(cd_diagnosis *diagnosis, const cd_toolchain *other)
 {
     const cd_toolchain *picked = diagnosis->picked;
     cd_arena *arena = picked->arena;
-    const char *tool = cd_tool_title(other->tool);
+    const char *tool = cd_build_title(other);
     if (picked->toolkit && other->toolkit && picked->toolkit != other->toolkit) {
-        cd_finding *f = cd_add_toolkit_mismatch(picked, &diagnosis->findings, other->toolkit,
-                                                cd_format(arena, "%s would use", tool));
-        cd_add_evidence(f, "%s runs %s, from %s", tool, other->nvcc->path, other->nvcc_choice.source);
+        cd_finding *f = cd_finding_of(&diagnosis->findings, CD_CUDA_PATH_MISMATCH);
+        if (!f)
+            f = cd_add_toolkit_mismatch(picked, &diagnosis->findings, other->toolkit,
+                                        cd_format(arena, "%s would use", tool));
+        cd_add_evidence(f, "%s runs %s, from %s", tool, other->cuda_choice.path, other->cuda_choice.source);
         cd_finding *agreement =
             cd_add_finding(&(cd_findings){.arena = arena}, CD_CUDA_PATH_MISMATCH, CD_NOTE, "%s", tool);
         cd_fix_use_toolkit(agreement, other, picked->toolkit);
         if (agreement->fix.changes.count >= f->fix.changes.count)
             f->fix = agreement->fix;
     }
-    if (picked->compiler && other->compiler && cd_compilers_differ(picked->compiler, other->compiler) &&
+    if (picked->cuda == other->cuda && picked->compiler && other->compiler &&
+        cd_compilers_differ(picked->compiler, other->compiler) &&
         !cd_finding_of(&diagnosis->findings, CD_HOST_COMPILER_MISMATCH)) {
         cd_finding *f =
             cd_add_finding(&diagnosis->findings, CD_HOST_COMPILER_MISMATCH, CD_WARNING,
                            "%s would give nvcc %s, but this build uses %s", tool,
                            cd_compiler_title(arena, other->compiler), cd_compiler_title(arena, picked->compiler));
-        cd_add_evidence(f, "%s: %s, from %s", cd_tool_title(picked->tool), picked->compiler->path,
+        cd_add_evidence(f, "%s: %s, from %s", cd_build_title(picked), picked->compiler->path,
                         picked->compiler_choice.source);
         cd_add_evidence(f, "%s: %s, from %s", tool, other->compiler->path, other->compiler_choice.source);
         cd_fix_summary(f, "Choose one compiler for both, if their objects are linked together");
@@ -113,17 +148,15 @@ static bool is_plain(const cd_build *build)
 static void judge_other_builds(cd_diagnosis *diagnosis)
 {
     const cd_facts *facts = diagnosis->facts;
-    for (int tool = 0; tool < CD_TOOL_COUNT; tool++) {
-        cd_outlook *outlook = &diagnosis->outlooks[tool];
-        if (outlook->toolchain)
-            continue;
-        const cd_toolchain *other = cd_resolve(diagnosis->picked->arena, facts, (cd_tool)tool);
-        if (!other->available)
+    CD_EACH (cd_outlook, outlook, diagnosis->outlooks) {
+        const cd_toolchain *other =
+            outlook->toolchain ? NULL : cd_resolve(diagnosis->picked->arena, facts, outlook->tool);
+        if (!other || !other->available)
             continue;
         const cd_finding *error = first_error_of(diagnosis, other);
-        *outlook = (cd_outlook){other, error ? error->rule : CD_NO_RULE};
+        *outlook = (cd_outlook){other->tool, other, error ? error->rule : CD_NO_RULE};
         /* Where a project is judged, that nvcc alone would fail is no fault of the machine. */
-        if (error && facts->build.tool == CD_TOOL_NVCC && is_plain(&facts->build))
+        if (error && cd_tool_has(diagnosis->picked, CD_PASSES_COMMAND_AS_TYPED) && is_plain(&facts->build))
             warn_of_failure(diagnosis, other, error);
         if (is_plain(&facts->build) && !facts->build.nvcc && !facts->build.ccbin)
             warn_of_disagreement(diagnosis, other);
@@ -140,7 +173,14 @@ cd_diagnosis *cd_judge(cd_arena *arena, const cd_facts *facts)
     put_root_cause_first(&diagnosis->findings);
 
     const cd_finding *error = cd_first_error(&diagnosis->findings);
-    diagnosis->outlooks[facts->build.tool] = (cd_outlook){diagnosis->picked, error ? error->rule : CD_NO_RULE};
+    for (const cd_build_tool *const *tool = cd_build_tools; *tool; tool++) {
+        cd_outlook *outlook = CD_ADD(arena, &diagnosis->outlooks);
+        outlook->tool = *tool;
+        if (*tool == facts->build.tool) {
+            *outlook = (cd_outlook){*tool, diagnosis->picked, error ? error->rule : CD_NO_RULE};
+            diagnosis->judged = outlook;
+        }
+    }
     judge_other_builds(diagnosis);
     put_root_cause_first(&diagnosis->findings);
     cd_judge_log(diagnosis->picked, &diagnosis->findings);

@@ -1,4 +1,5 @@
 /* `check --log`: the log's causes join the machine's, and the machine settles what the log leaves open. */
+#include "core/relations.h"
 #include "doctor/judge.h"
 #include "explain/explain.h"
 
@@ -32,21 +33,6 @@ static bool is_settled(const cd_findings *machine, const cd_log_facts *log, cons
     return false;
 }
 
-/* Here the facts can say that a reading is wrong, although no rule names the right one. */
-static bool is_ruled_out(const cd_toolchain *picked, const cd_log_cause *cause)
-{
-    switch (cd_rule_named(cause->id)) {
-    case CD_NVCC_NOT_FOUND:
-        return picked->facts->toolkits.count > 0;
-    case CD_NVCC_NOT_ON_PATH:
-        return picked->facts->toolkits.known && picked->facts->toolkits.count == 0;
-    case CD_NVHPC_LAYOUT:
-        return picked->facts->hpc_sdks.known && picked->facts->hpc_sdks.count == 0;
-    default:
-        return false;
-    }
-}
-
 /* The causes that stay, with a new likeliest one where that was ruled out. The last reading of a line always stays. */
 static cd_log_facts open_causes(const cd_toolchain *picked, const cd_findings *machine, const cd_log_facts *all)
 {
@@ -54,9 +40,10 @@ static cd_log_facts open_causes(const cd_toolchain *picked, const cd_findings *m
     CD_EACH (const cd_log_cause, cause, all->causes) {
         const cd_log_cause *likeliest = NULL;
         CD_EACH (const cd_log_cause, rival, all->causes)
-            if (!likeliest && cd_equals(place_of(rival), place_of(cause)) && !is_ruled_out(picked, rival))
+            if (!likeliest && cd_equals(place_of(rival), place_of(cause)) &&
+                !cd_is_ruled_out(picked, cd_rule_named(rival->id)))
                 likeliest = rival;
-        if (is_settled(machine, all, cause) || (likeliest && is_ruled_out(picked, cause)))
+        if (is_settled(machine, all, cause) || (likeliest && cd_is_ruled_out(picked, cd_rule_named(cause->id))))
             continue;
         cd_log_cause *kept = CD_ADD(picked->arena, &open.causes);
         *kept = *cause;
@@ -93,7 +80,7 @@ void cd_judge_log(const cd_toolchain *picked, cd_findings *out)
             cd_add_evidence(finding, "%s, %s", name, line);
     }
 
-    cd_findings explained = cd_explain_log(out->arena, &open, picked->facts->system.shell);
+    cd_findings explained = cd_explain_log(out->arena, &open, picked->facts);
     CD_EACH (cd_finding, finding, explained.all) {
         if (machine_error && finding->rule == CD_CAUSE_NOT_IN_LOG)
             finding->caused_by = machine_error->rule;

@@ -1,44 +1,19 @@
-/* The fixes for the findings of a log.
+/* Which fix each finding of a log gets. Packages and releases come from the builders in fixes.h, never from here.
 
-   A command is "NAME=value", "NAME+=folder" to put a folder first in a list, or a program and its arguments. Besides
-   the clues, texts can use the values that findings.c derives from them. */
-#include "tables.h"
+   A command is "NAME=value", "NAME+=folder" to put a folder first in a list (or to add to nvcc's flags), or a program
+   and its arguments. Besides the clues, texts can use the values that findings.c derives from them. */
+#include "explain/tables.h"
 
 #define X64_PROMPT "the x64 Native Tools Command Prompt (in CLion, the Visual Studio toolchain with amd64)"
 #define CONDA_INSTALL "conda install -c conda-forge "
-#define FRESH_CMAKE "cmake --fresh -B build"
+#define ADD_TO_CMAKE(options) "add " options " to your cmake command, in a new build folder"
+#define UNLESS_IT_IS_THERE "; if it is there, give the build its folder"
 #define TOOLKITS "C:\\Program Files\\NVIDIA GPU Computing Toolkit\\CUDA\\"
 #define HPC_SDK "/opt/nvidia/hpc_sdk/Linux_x86_64/{sdk_release}"
 
 /* clang-format off */
-/* The same ways to install, for each rule about a missing library. */
-#define INSTALL_ADVICE(rule) \
-    {rule, "windows", \
-     "Run the CUDA installer again and add {installer_package}_{cuda}; if it is there, add the toolkit's lib\\x64 " \
-     "(conda: Library\\lib) to LIB"}, \
-    {rule, "windows", \
-     "Run the CUDA installer again and add {installer_package}; if it is there, add the toolkit's lib\\x64 (conda: " \
-     "Library\\lib) to LIB"}, \
-    {rule, "conda", \
-     "Install {component}'s development files; if they are there, add the environment's lib to LIBRARY_PATH", \
-     CONDA_INSTALL "{conda_package} cuda-version={cuda}"}, \
-    {rule, "conda", \
-     "Install {component}'s development files; if they are there, add the environment's lib to LIBRARY_PATH", \
-     CONDA_INSTALL "{conda_package}"}, \
-    {rule, NULL, \
-     "Install {component}'s development files (with dnf, -devel); if they are there, give the build their folder", \
-     "sudo apt-get install {nvidia_package}-dev-{cuda_dashed}"}, \
-    {rule, NULL, \
-     "Install {nvidia_package}-dev for your CUDA release (conda: {conda_package}); if it is there, give the build " \
-     "its folder"}, \
-    {rule, NULL, "Install the library's development package for your CUDA release, or give the build its folder"}
-
 const cd_advice cd_advice_rows[] = {
-    {CD_NVCC_NOT_FOUND, "windows", "Install the CUDA Toolkit, and open a new terminal", "winget install Nvidia.CUDA"},
-    {CD_NVCC_NOT_FOUND, "conda", "Install the compiler, which PyTorch's packages do not bring",
-     CONDA_INSTALL "cuda-nvcc cuda-cudart-dev"},
-    {CD_NVCC_NOT_FOUND, NULL, "Install the CUDA Toolkit (in a container, use a devel image), and put it on PATH",
-     "PATH+=/usr/local/cuda/bin"},
+    {CD_NVCC_NOT_FOUND, NULL, "", NULL, cd_advise_toolkit},
     {CD_NVCC_NOT_ON_PATH, "windows", "Open a new terminal, or put the toolkit's bin folder on PATH"},
     {CD_NVCC_NOT_ON_PATH, NULL, "Put the toolkit on PATH, and configure in a new build folder",
      "PATH+={toolkit_found}/bin"},
@@ -49,27 +24,18 @@ const cd_advice cd_advice_rows[] = {
      "CUDA_HOME={repaired_root}"},
     {CD_CUDA_PATH_INVALID, NULL,
      "Point CUDA_HOME and CUDA_PATH at the folder that holds bin/nvcc, and CUDACXX at that nvcc"},
-    {CD_CUDA_PATH_MISMATCH, "!windows", "Make every tool use one toolkit, and configure in a new build folder",
-     "CUDA_HOME={toolkit_found}\nCUDACXX={toolkit_found}/bin/nvcc\nPATH+={toolkit_found}/bin"},
+    {CD_CUDA_PATH_MISMATCH, "!windows", " for every tool", NULL, cd_advise_one_toolkit},
     {CD_CUDA_PATH_MISMATCH, NULL,
      "Point PATH, CUDA_HOME and CUDACXX at one toolkit, or remove the other; then configure in a new build folder",
      "cudadoctor check --verbose"},
     {CD_WSL_WINDOWS_TOOLKIT, NULL,
      "Install the Linux toolkit inside WSL, put it first, and configure in a new build folder",
      "PATH+=/usr/local/cuda/bin"},
+    {CD_TOOLKIT_INCOMPLETE, NULL, UNLESS_IT_IS_THERE, NULL, cd_advise_part},
     {CD_TOOLKIT_INCOMPLETE, "windows",
-     "Run the CUDA installer again with nvcc, cudart and thrust (from CUDA 13, also crt and nvvm); if the file is "
-     "there, give the build its folder"},
-    {CD_TOOLKIT_INCOMPLETE, "conda", "Install the missing parts of the same release",
-     CONDA_INSTALL "cuda-nvcc cuda-cudart-dev cuda-cccl cuda-version={cuda}"},
-    {CD_TOOLKIT_INCOMPLETE, "conda", "Install the missing parts, with cuda-version set to nvcc's release",
-     CONDA_INSTALL "cuda-nvcc cuda-cudart-dev cuda-cccl"},
+     "Run the CUDA installer again with nvcc, cudart and thrust (from CUDA 13, also crt and nvvm)" UNLESS_IT_IS_THERE},
     {CD_TOOLKIT_INCOMPLETE, NULL,
-     "Install the missing parts of the same release; if the file is there, give the build its folder",
-     "sudo apt-get install cuda-nvcc-{cuda_dashed} cuda-cudart-dev-{cuda_dashed} cuda-cccl-{cuda_dashed}"},
-    {CD_TOOLKIT_INCOMPLETE, NULL,
-     "Install cuda-nvcc, cuda-cudart-dev and cuda-cccl of one release; if the file is there, give the build its "
-     "folder"},
+     "Install cuda-nvcc, cuda-cudart-dev and cuda-cccl of one release" UNLESS_IT_IS_THERE},
     {CD_TOOLKIT_VERSION_SKEW, "conda !wheel", "Pin every CUDA package to one release",
      CONDA_INSTALL "cuda-version={cuda}"},
     {CD_TOOLKIT_VERSION_SKEW, NULL, "Reinstall the compiler, NVVM, the runtime and CCCL from one release"},
@@ -79,8 +45,12 @@ const cd_advice cd_advice_rows[] = {
     {CD_CUDART_MISSING, "!windows !conda",
      "Give the linker the toolkit's libraries; if they are absent, install cuda-cudart-dev",
      "LIBRARY_PATH+={root}/lib64"},
-    INSTALL_ADVICE(CD_CUDART_MISSING),
-    INSTALL_ADVICE(CD_CUBLAS_MISSING),
+    {CD_CUDART_MISSING, "windows", "; if it is there, add the toolkit's lib\\x64 (conda: Library\\lib) to LIB", NULL,
+     cd_advise_component},
+    {CD_CUDART_MISSING, "conda", "; if it is there, add the environment's lib to LIBRARY_PATH", NULL,
+     cd_advise_component},
+    {CD_CUDART_MISSING, NULL, UNLESS_IT_IS_THERE, NULL, cd_advise_component},
+    {CD_CUBLAS_MISSING, NULL, UNLESS_IT_IS_THERE, NULL, cd_advise_component},
     {CD_NVTX_MISSING, "windows !cuda>11.8 !it=nvtx3/nvToolsExt.h",
      "With CUDA 11, install nsight_nvtx and set NVTOOLSEXT_PATH; CUDA 12 has only CUDA::nvtx3 (CMake 3.25)",
      "NVTOOLSEXT_PATH=C:\\Program Files\\NVIDIA Corporation\\NvToolsExt"},
@@ -89,70 +59,41 @@ const cd_advice cd_advice_rows[] = {
     {CD_NVTX_MISSING, "!cuda<12.9 !it=nvtx3/nvToolsExt.h !it=nvtx3",
      "Use CUDA::nvtx3 and <nvtx3/nvToolsExt.h>, or a newer PyTorch: CUDA 12.9 dropped nvToolsExt. Before that, install "
      "cuda-nvtx"},
-    {CD_NVTX_MISSING, "!windows !conda", "Install NVTX", "sudo apt-get install cuda-nvtx-{cuda_dashed}"},
-    {CD_NVTX_MISSING, NULL, "Install NVTX: cuda-nvtx (conda: cuda-nvtx-dev; the Windows installer: nvtx)"},
-    {CD_LIBRARY_MISSING, "python_headers !component", "Install Python's development files (with dnf, python3-devel)",
-     "sudo apt-get install python3-dev"},
+    {CD_NVTX_MISSING, NULL, "", NULL, cd_advise_component},
     {CD_LIBRARY_MISSING, "it=cuda !windows", "Link against the toolkit's stub of the driver library",
      "LIBRARY_PATH+={root}/lib64/stubs"},
     {CD_LIBRARY_MISSING, "it=cuda !windows", "Link against the toolkit's stub of the driver library",
      "LIBRARY_PATH+=/usr/local/cuda/lib64/stubs"},
-    {CD_LIBRARY_MISSING, "component=cuDNN",
-     "Install cuDNN, which is not part of the toolkit (libcudnn9-dev-cuda-N; conda: cudnn), and give the build its "
-     "folder"},
-    {CD_LIBRARY_MISSING, "component=NCCL",
-     "Install NCCL, which is not part of the toolkit (libnccl-dev; conda: nccl), and give the build its folder"},
-    INSTALL_ADVICE(CD_LIBRARY_MISSING),
+    {CD_LIBRARY_MISSING, NULL, UNLESS_IT_IS_THERE, NULL, cd_advise_component},
+    {CD_LIBRARY_MISSING, NULL,
+     "Install the library's development package for your CUDA release, or give the build its folder"},
+    {CD_PYTHON_HEADERS_MISSING, NULL, "", NULL, cd_advise_python_headers},
+    {CD_TORCH_MISSING, NULL, "Install PyTorch in this environment, and let the build use it",
+     "pip install torch\npip install --no-build-isolation ."},
+    {CD_CLANG_CUDA_NOT_FOUND, NULL,
+     "Install the CUDA Toolkit, and name its folder: with --cuda-path for Clang, or in CUDAToolkit_ROOT for CMake"},
+    {CD_CLANG_CUDA_UNSUPPORTED, NULL, "Use a newer Clang, or an older toolkit"},
+    {CD_TOOLKIT_TOO_OLD, NULL, "Install the release that the project asks for, and put it first on PATH"},
+    {CD_TOOLKIT_TOO_NEW, NULL, "Install the release that the project asks for, and put it first on PATH"},
 
-    {CD_ARCH_UNSUPPORTED, "arch=101 !cuda<13.0", "Build for 110, which is its name from CUDA 13"},
-    {CD_ARCH_UNSUPPORTED, "arch=110", "Use CUDA 13.0 or newer, or take {arch} off the architecture list"},
-    {CD_ARCH_UNSUPPORTED, "arch>102 !arch=120", "Use CUDA 12.9 or newer, or take {arch} off the architecture list"},
-    {CD_ARCH_UNSUPPORTED, "arch>99", "Use CUDA 12.8 or newer, or take {arch} off the architecture list"},
-    {CD_ARCH_UNSUPPORTED, "arch>90", "No GPU has architecture {arch}: give its compute capability, not a CUDA version",
-     "nvidia-smi --query-gpu=compute_cap --format=csv"},
-    {CD_ARCH_UNSUPPORTED, "arch>88", "Use CUDA 11.8 or newer (12.0 for 90a), or take {arch} off the architecture list"},
-    {CD_ARCH_UNSUPPORTED, "arch=87", "Use CUDA 11.4 or newer, or take {arch} off the architecture list"},
-    {CD_ARCH_UNSUPPORTED, "arch>79 arch<87", "Use CUDA 11.1 or newer, or take {arch} off the architecture list"},
-    {CD_ARCH_UNSUPPORTED, "arch<50", "Take {arch} off the architecture list: this toolkit no longer builds for it"},
-    {CD_ARCH_UNSUPPORTED, "arch<75 cuda>12.9",
-     "Take {arch} off the architecture list, or use CUDA 12.9: CUDA 13 starts at 75"},
-    {CD_ARCH_UNSUPPORTED, "arch<76 cuda<11.0", "Use a newer toolkit, or take {arch} off the architecture list"},
+    {CD_ARCH_UNSUPPORTED, NULL, "", NULL, cd_advise_arch},
     {CD_ARCH_UNSUPPORTED, NULL, "Ask only for architectures that this nvcc lists, or change the toolkit",
      "nvcc --list-gpu-arch"},
-    {CD_CXX_STANDARD_UNSUPPORTED, "standard=17", "Use CUDA 11.0 or newer, or build CUDA files as C++14"},
-    {CD_CXX_STANDARD_UNSUPPORTED, "standard=20", "Use CUDA 12.0 or newer, or build CUDA files as C++17"},
-    {CD_CXX_STANDARD_UNSUPPORTED, "standard=23", "Use CUDA 13.3 or newer, or build CUDA files as C++20"},
+    {CD_CXX_STANDARD_UNSUPPORTED, NULL, "", NULL, cd_advise_standard},
     {CD_CXX_STANDARD_UNSUPPORTED, NULL, "Use a newer toolkit, or a lower standard for CUDA files"},
     {CD_TEMP_DIR_UNUSABLE, "windows", "Use a temporary folder with room and a plain name",
      "TEMP=C:\\tmp\nTMP=C:\\tmp\nmkdir C:\\tmp"},
     {CD_TEMP_DIR_UNUSABLE, NULL, "Use a temporary folder that exists and has room", "TMPDIR=/var/tmp"},
 
-    {CD_HOST_COMPILER_MISSING, NULL, "Install the g++ of the same version as gcc (with dnf, gcc-c++)",
-     "sudo apt-get install g++"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "msbuild cuda>11.5 cuda<12.4",
-     "Use CUDA 12.4 or newer, or add the toolset 14.39 in the Visual Studio Installer and select it",
-     FRESH_CMAKE " -T v143,version=14.39"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "windows cuda>11.5 cuda<12.4",
-     "Use CUDA 12.4 or newer, or add the toolset 14.39 in the Visual Studio Installer and run vcvars64.bat "
-     "-vcvars_ver=14.39"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "windows cuda>12.3 cuda<13.2",
-     "Use CUDA 13.2 or newer, or add the toolset 14.44 in the Visual Studio Installer and run vcvars64.bat "
-     "-vcvars_ver=14.44"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "windows cuda>10.0 cuda<11.6",
-     "Use a newer toolkit, or add the toolset 14.29 in the Visual Studio Installer and run vcvars64.bat "
-     "-vcvars_ver=14.29"},
+    {CD_HOST_COMPILER_MISSING, "windows", "Install Visual Studio's C++ workload, and build in " X64_PROMPT},
+    {CD_HOST_COMPILER_MISSING, NULL, ", of the same version as gcc", NULL, cd_advise_gxx},
+    {CD_HOST_COMPILER_UNSUPPORTED, "windows cmake_build msbuild", " (for CMake, with -T version= in a new build folder)",
+     NULL, cd_advise_older_toolset},
+    {CD_HOST_COMPILER_UNSUPPORTED, "windows", "", NULL, cd_advise_older_toolset},
+    {CD_HOST_COMPILER_UNSUPPORTED, "!windows", "", NULL, cd_advise_older_gcc},
     {CD_HOST_COMPILER_UNSUPPORTED, "windows",
      "Use a newer toolkit, or add an older toolset in the Visual Studio Installer and select it with vcvars64.bat "
      "-vcvars_ver"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "conda", "Use a newer toolkit, or GCC {gcc_limit}",
-     CONDA_INSTALL "gxx_linux-64={gcc_limit}"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "cmake_build",
-     "Use a newer toolkit, or install GCC {gcc_limit} and configure in a new build folder",
-     "CUDAHOSTCXX=g++-{gcc_limit}"},
-    {CD_HOST_COMPILER_UNSUPPORTED, "torch", "Use a newer toolkit, or install GCC {gcc_limit} and name it",
-     "CC=gcc-{gcc_limit}\nCXX=g++-{gcc_limit}"},
-    {CD_HOST_COMPILER_UNSUPPORTED, NULL, "Use a newer toolkit, or install GCC {gcc_limit} and name it",
-     "NVCC_APPEND_FLAGS=-ccbin g++-{gcc_limit}"},
     {CD_HOST_COMPILER_UNSUPPORTED, NULL, "Use a newer toolkit, or a Clang below {clang_limit}"},
     {CD_HOST_COMPILER_UNSUPPORTED, NULL,
      "Use a newer toolkit, or name an older compiler: -ccbin for nvcc, CUDAHOSTCXX for CMake, CC and CXX for PyTorch"},
@@ -170,8 +111,8 @@ const cd_advice cd_advice_rows[] = {
      "Use CUDA 13.2 or newer (13.0 is enough for glibc 2.41), or build in a container with an older glibc"},
     {CD_GLIBC_INCOMPATIBLE, "new_rsqrt", "Use CUDA 13.2 or newer, or build in a container with an older glibc"},
     {CD_GLIBC_INCOMPATIBLE, NULL, "Use a toolkit as recent as the system; for _Float32, GCC 12 also works"},
-    {CD_LIBSTDCXX_INCOMPATIBLE, "gcc>10.9 gcc<12", "Use CUDA 11.7 or newer, or install GCC 10 and name it",
-     "NVCC_APPEND_FLAGS=-ccbin g++-10"},
+    {CD_LIBSTDCXX_INCOMPATIBLE, "gcc>10.9 gcc<12", "", NULL, cd_advise_gcc_10},
+    {CD_LIBSTDCXX_INCOMPATIBLE, NULL, "", NULL, cd_advise_older_gcc},
     {CD_LIBSTDCXX_INCOMPATIBLE, NULL,
      "Use a newer toolkit, or give nvcc a GCC older than {gcc} with -ccbin or CUDAHOSTCXX"},
     {CD_LIBSTDCXX_INCOMPATIBLE, NULL, "Use a newer toolkit, or give nvcc an older GCC with -ccbin or CUDAHOSTCXX"},
@@ -200,33 +141,34 @@ const cd_advice cd_advice_rows[] = {
      "cudadoctor check"},
     {CD_VCVARS_MISSING, NULL, "Install the MSVC x64/x86 build tools, and build in " X64_PROMPT},
     {CD_CL_NOT_FOUND, NULL, "Build in " X64_PROMPT "; if there is none, install Visual Studio's C++ workload"},
-    {CD_CL_WRONG_ARCH, "msbuild", "Configure for x64", FRESH_CMAKE " -A x64"},
+    {CD_CL_WRONG_ARCH, "msbuild", "Build for x64: " ADD_TO_CMAKE("-A x64")},
     {CD_CL_WRONG_ARCH, NULL, "Build in " X64_PROMPT ", with a 64-bit Python and a new build folder"},
     {CD_CCBIN_MISMATCH, NULL, "Drop -ccbin and build in " X64_PROMPT ", or put the -ccbin folder first on PATH"},
     {CD_LOCAL_ENV_UNSET, NULL, "Build in " X64_PROMPT ", or remove --use-local-env from the command"},
     {CD_WINDOWS_SDK_MISSING, NULL, "Add a Windows 10 or 11 SDK in the Visual Studio Installer, and open a new prompt"},
-    {CD_MINGW_HOST, NULL, "Build with MSVC in " X64_PROMPT,
-     FRESH_CMAKE " -G Ninja -DCMAKE_C_COMPILER=cl -DCMAKE_CXX_COMPILER=cl"},
-    {CD_MSVC_STL_NEEDS_NEWER_CUDA, "stl_cuda=12.4",
-     "Use CUDA 12.4 or newer, or add the toolset 14.39 and run vcvars64.bat -vcvars_ver=14.39"},
+    {CD_MINGW_HOST, NULL,
+     "Build with MSVC in " X64_PROMPT ": " ADD_TO_CMAKE("-G Ninja -DCMAKE_C_COMPILER=cl -DCMAKE_CXX_COMPILER=cl")},
+    {CD_MSVC_STL_NEEDS_NEWER_CUDA, NULL, "", NULL, cd_advise_older_toolset},
     {CD_MSVC_STL_NEEDS_NEWER_CUDA, NULL,
      "Use CUDA {stl_cuda} or newer, or add an older toolset and select it with vcvars64.bat -vcvars_ver"},
     {CD_MSVC_STL_NEEDS_NEWER_CUDA, NULL,
      "Use a newer toolkit, or add an older toolset and select it with vcvars64.bat -vcvars_ver"},
     {CD_MSVC_TRADITIONAL_PREPROCESSOR, NULL, "Use MSVC's conforming preprocessor",
-     "NVCC_APPEND_FLAGS=-Xcompiler=/Zc:preprocessor"},
+     "NVCC_APPEND_FLAGS+=-Xcompiler=/Zc:preprocessor"},
     {CD_MSVC_CUDA_HEADER_CLASH, NULL,
      "Use a newer toolkit, or call floorf, ceilf and the other C names in device code"},
-    {CD_PDB_UNWRITABLE, "shared_pdb", "Let parallel compilers share the .pdb file", "NVCC_APPEND_FLAGS=-Xcompiler=/FS"},
+    {CD_PDB_UNWRITABLE, "shared_pdb", "Let parallel compilers share the .pdb file", "NVCC_APPEND_FLAGS+=-Xcompiler=/FS"},
     {CD_PDB_UNWRITABLE, NULL, "Build in a folder that you can write to, or name the .pdb file with /Fd"},
     {CD_VS_INTEGRATION_MISSING, "integration_folder",
      "Install CUDA {integration}, and copy its extras\\visual_studio_integration\\MSBuildExtensions files to "
      "{integration_folder}"},
-    {CD_VS_INTEGRATION_MISSING, NULL, "Let CMake take the build files from the toolkit", FRESH_CMAKE " -T cuda={root}"},
+    {CD_VS_INTEGRATION_MISSING, NULL,
+     "Let CMake take the build files from the toolkit: " ADD_TO_CMAKE("-T \"cuda={root}\"")},
     {CD_VS_INTEGRATION_MISSING, NULL,
      "Pass -T cuda=<the toolkit's folder> to CMake, or copy its extras\\visual_studio_integration\\MSBuildExtensions "
      "files to Visual Studio's BuildCustomizations"},
-    {CD_VS_INTEGRATION_MISMATCH, NULL, "Take the build files and nvcc from one toolkit", FRESH_CMAKE " -T cuda={root}"},
+    {CD_VS_INTEGRATION_MISMATCH, NULL,
+     "Take the build files and nvcc from one toolkit: " ADD_TO_CMAKE("-T \"cuda={root}\"")},
     {CD_VS_INTEGRATION_MISMATCH, NULL,
      "Pass -T cuda=<the toolkit's folder> to CMake, or choose that release under Build Customizations"},
     {CD_CUDA_TOOLKIT_DIR_UNSET, NULL,
@@ -249,14 +191,17 @@ const cd_advice cd_advice_rows[] = {
     {CD_GPU_ARCH_NOT_BUILT, NULL, "Rebuild for architecture {gpu_arch}, or install a build that has it"},
     {CD_GPU_ARCH_NOT_BUILT, NULL, "Rebuild for the architecture that this prints, or install a build that has it",
      "nvidia-smi --query-gpu=compute_cap --format=csv"},
-    {CD_CMAKE_TOO_OLD, "ancient_project", "Raise the project's cmake_minimum_required, or tell CMake to go on",
+    {CD_CMAKE_TOO_NEW, NULL, "Raise the project's cmake_minimum_required, or tell CMake to go on",
      "CMAKE_POLICY_VERSION_MINIMUM=3.5"},
+    {CD_CMAKE_MISSING, NULL, "Install CMake, and put it on PATH", "pip install cmake"},
+    {CD_FINDCUDA_REMOVED, NULL,
+     "Use enable_language(CUDA) and find_package(CUDAToolkit), or put cmake_policy(SET CMP0146 OLD) before the call"},
     {CD_CMAKE_TOO_OLD, NULL, "Install a newer CMake, and configure in a new build folder",
      "pip install --upgrade cmake"},
-    {CD_CMAKE_CACHE_STALE, NULL, "Delete the build folder, or configure afresh", FRESH_CMAKE},
+    {CD_CMAKE_CACHE_STALE, NULL,
+     "Configure again as cmake --fresh, with all your options, or delete the build folder"},
     {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, "no_gpu_for_native",
-     "Name the architectures of the GPUs that will run the program",
-     FRESH_CMAKE " -DCMAKE_CUDA_ARCHITECTURES=all-major"},
+     "Name the GPUs that will run the program, or add -DCMAKE_CUDA_ARCHITECTURES=all-major to your cmake command"},
     {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, NULL,
      "Look for nvcc's own error in the build folder; only if there is none, set CMAKE_CUDA_ARCHITECTURES",
      "cudadoctor explain build"},

@@ -1,4 +1,4 @@
-#include "clean.h"
+#include "explain/clean.h"
 
 #include <stdint.h>
 #include <string.h>

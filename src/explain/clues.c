@@ -1,5 +1,5 @@
 /* What a log reveals about its build, and the lists of words that patterns share. */
-#include "tables.h"
+#include "explain/tables.h"
 
 /* clang-format off */
 const cd_word_list cd_wordings[] = {
@@ -57,7 +57,7 @@ const cd_word_list cd_wordings[] = {
      ">::_M_replace_cold"},
     {NULL}};
 
-const cd_word_list cd_names[] = {
+const cd_word_list cd_kept_words[] = {
     {"stage", "cicc|ptxas|cudafe++|fatbinary|nvlink|bin2c"},
     {"core_header", "cuda_runtime.h|cuda_runtime_api.h|cuda.h|cuda_fp16.h|cuda_bf16.h|crt/host_config.h|"
                     "crt/host_defines.h|crt/host_runtime.h|host_config.h|host_defines.h|driver_types.h|vector_types.h|"
@@ -190,6 +190,10 @@ const cd_clue cd_clues[] = {
     {"cuda", "{Found CUDAToolkit:|Found CUDA:} ** (found {suitable|} version %"},
     {"cuda", "Customizations/CUDA %"},
     {"found_cuda", "{Found CUDAToolkit:|Found CUDA:} ** (found {suitable|} version %"},
+    {"unsuitable_cuda", "{CUDA|CUDAToolkit} : Found unsuitable version %"},
+    {"wanted_cuda", "{CUDA|CUDAToolkit} : Found unsuitable version ** required is {at least|exact version} %"},
+    {"isolated", "{pip-build-env|Getting requirements to build|Installing build dependencies|/builds-v0/}"},
+    {"extension_import", "{from torch.utils.cpp_extension import|from torch.utils import cpp_extension}"},
     {"nvcc_folder", "CUDA/v % /bin/nvcc"},
     {"integration", "{Customizations/CUDA|MSBuildExtensions/CUDA|The CUDA Toolkit v} %"},
     {"integration_folder", "imported project @ /CUDA % .props"},
@@ -200,7 +204,6 @@ const cd_clue cd_clues[] = {
     {"cmake", "{/share/cmake-|You are running version} %"},
     {"cmake", "CMakeFiles/ % /CompilerId"},
     {"cmake_needed", "CMake % or higher is required"},
-    {"ancient_project", "Compatibility with CMake 3.5 has been removed"},
     {"gcc_limit", "gcc versions later than %"},
     {"clang_limit", "clang version must be less than %"},
     {"gcc", "CXX compiler identification is GNU %"},
@@ -223,7 +226,7 @@ const cd_clue cd_clues[] = {
     {"no_gpu_for_native", "is set to 'native', but no"},
     {"no_cxx_library", "undefined reference to {__gxx_personality|__cxa_guard_|std::cout|std::ios_base::Init}"},
     {"no_runtime_linked", "undefined reference to {__cudaRegisterFunction|__cudaUnregister|cudaMalloc|cudaFree}"},
-    {"python_headers", ": Python.h : <absent>"},
+    {"red_hat", "{-redhat-linux|/opt/rh/gcc-toolset}"},
     {"shared_pdb", "{error C1041|C1041:}"},
     {"new_math", "previous function {cospi|sinpi}"},
     {"new_rsqrt", "previous function 'rsqrt"},

@@ -1,4 +1,4 @@
-#include "details.h"
+#include "explain/details.h"
 
 #include <string.h>
 
@@ -70,22 +70,4 @@ const char *cd_fill_in(const cd_details *details, const char *text)
     }
     cd_put(&out, text);
     return cd_buffer_text(&out);
-}
-
-const cd_component *cd_component_of_file(const char *file)
-{
-    static const char *const owners[][2] = {
-        {"cudadevrt", "cudart"},  {"culibos", "cudart"},    {"nvidia-ml", "nvml"}, {"npp", "nppc"},
-        {"nvToolsExt.", "nvtx3"}, {"nvToolsExtC", "nvtx3"}, {"thrust/", "cccl"},   {"cub/", "cccl"},
-        {"cuda/", "cccl"},        {"nv/", "cccl"},          {"nvtx", "nvtx3"},     {"NvToolExt", "nvToolsExt"},
-    };
-    for (size_t i = 0; i < CD_COUNT(owners); i++)
-        if (cd_starts_with(file, owners[i][0]))
-            return cd_component_named(owners[i][1]);
-    if (cd_equals(file, "cuda"))
-        return cd_component_of_library(file);
-    for (size_t i = 0; cd_component_at(i); i++)
-        if (cd_starts_with_any_case(file, cd_component_at(i)->name))
-            return cd_component_at(i);
-    return NULL;
 }

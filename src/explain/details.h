@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_EXPLAIN_DETAILS_H
 #define CUDADOCTOR_EXPLAIN_DETAILS_H
 
-#include "core/facts.h"
+#include "core/facts/log.h"
 
 typedef struct cd_details {
     cd_arena *arena;
@@ -19,8 +19,5 @@ void cd_set_detail(cd_details *details, const char *name, const char *value);
 bool cd_condition_holds(const cd_details *details, const char *condition);
 /* NULL if the text needs a value that is unknown. */
 const char *cd_fill_in(const cd_details *details, const char *text);
-
-/* The component that a header or library belongs to, or NULL. */
-const cd_component *cd_component_of_file(const char *file);
 
 #endif

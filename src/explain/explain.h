@@ -14,9 +14,9 @@ void cd_log_feed(cd_log_reader *reader, const char *data, size_t size);
 /* Adds what was found to `log`. The reader can then take another log. */
 void cd_log_close(cd_log_reader *reader, cd_log_facts *log);
 
-/* The log's causes as errors, likeliest first. The fixes are lines for the system that wrote the log, in `shell` if
-   that system has it. They hold no changes, because a name in a log is no reason to start a program. */
-cd_findings cd_explain_log(cd_arena *arena, const cd_log_facts *log, cd_shell shell);
+/* The log's causes as errors, likeliest first. The fixes are lines for the system that wrote the log, in the shell of
+   `machine` if that system has it. They hold no changes, because a name in a log is no reason to start a program. */
+cd_findings cd_explain_log(cd_arena *arena, const cd_log_facts *log, const cd_facts *machine);
 /* The same for a program's output on the machine that `facts` describes. */
 cd_findings cd_explain_output(cd_arena *arena, const cd_facts *facts, const char *text);
 

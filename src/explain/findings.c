@@ -1,9 +1,8 @@
 /* From a log's causes to findings, with fixes made of the versions and paths that the log gave. */
-#include "details.h"
-#include "tables.h"
-
+#include "core/fixes.h"
+#include "core/relations.h"
 #include "explain/explain.h"
-#include "repair/repair.h"
+#include "explain/tables.h"
 
 #include <string.h>
 
@@ -24,10 +23,8 @@ static void derive_toolkit(cd_details *details)
 {
     cd_arena *arena = details->arena;
     cd_version cuda = cd_version_parse(cd_detail(details, "cuda"));
-    if (cd_version_known(cuda)) {
+    if (cd_version_known(cuda))
         cd_set_detail(details, "cuda", cd_release_text(arena, cuda));
-        cd_set_detail(details, "cuda_dashed", cd_format(arena, "%d-%d", cuda.major, cuda.minor));
-    }
     cd_version files = cd_version_parse(cd_detail(details, "integration"));
     cd_set_detail(details, "integration_variable",
                   cd_version_known(files) ? cd_format(arena, "%d_%d", files.major, files.minor) : NULL);
@@ -39,25 +36,17 @@ static void derive_toolkit(cd_details *details)
     cd_set_detail(details, "root", cd_or(cd_fill_in(details, "{toolkit_found}"), cd_fill_in(details, usual)));
 }
 
-static void derive_subject(cd_details *details, const char *subject)
-{
-    const cd_component *component = cd_component_of_file(subject);
-    cd_packages packages = component ? component->packages : (cd_packages){0};
-    cd_set_detail(details, "it", subject);
-    cd_set_detail(details, "component", component ? component->title : NULL);
-    cd_set_detail(details, "nvidia_package", packages.nvidia);
-    cd_set_detail(details, "conda_package", packages.conda);
-    cd_set_detail(details, "installer_package", packages.installer);
-}
-
 /* Words are told apart before values are filled in, so a value is always one quoted word. */
-static bool add_command(const cd_details *details, const char *command, cd_finding *draft)
+static bool add_command(const cd_details *details, const cd_toolchain *picked, const char *command, cd_finding *draft)
 {
     const char *first = cd_until(details->arena, command, " ");
     if (cd_contains(first, "=")) {
         const char *name = cd_fill_in(details, cd_until(details->arena, first, "+="));
         const char *value = cd_fill_in(details, cd_after(command, "="));
-        cd_fix_change(draft, cd_contains(first, "+=") ? CD_PREPEND : CD_SET, name, value);
+        if (cd_equals(name, "NVCC_APPEND_FLAGS") && value)
+            cd_fix_add_nvcc_flag(draft, picked, value);
+        else
+            cd_fix_change(draft, cd_contains(first, "+=") ? CD_PREPEND : CD_SET, name, value);
         return name && value;
     }
     cd_strings words = cd_words(details->arena, command, " ");
@@ -68,20 +57,26 @@ static bool add_command(const cd_details *details, const char *command, cd_findi
     return argv.count == words.count;
 }
 
-static bool take_advice(const cd_details *details, const cd_advice *advice, cd_shell shell, cd_finding *finding)
+static bool take_advice(const cd_details *details, const cd_advice *advice, const cd_toolchain *picked,
+                        cd_finding *finding)
 {
     const char *summary = cd_fill_in(details, advice->summary);
     if (!summary || !cd_condition_holds(details, advice->when))
         return false;
 
-    cd_finding draft = {.arena = details->arena};
+    cd_finding draft = {.arena = details->arena, .rule = finding->rule};
+    if (advice->build) {
+        advice->build(&draft, picked, details);
+        if (!draft.fix.summary)
+            return false;
+    }
     cd_strings commands = cd_words(details->arena, cd_or(advice->commands, ""), "\n");
     CD_EACH (const char, command, commands)
-        if (!add_command(details, command, &draft))
+        if (!add_command(details, picked, command, &draft))
             return false;
 
-    cd_fix_summary(finding, "%s", summary);
-    cd_strings lines = cd_fix_commands(details->arena, &draft.fix, shell);
+    cd_fix_summary(finding, "%s%s", cd_or(draft.fix.summary, ""), summary);
+    cd_strings lines = cd_fix_commands(details->arena, &draft.fix, &picked->facts->system);
     CD_EACH (const char, line, lines)
         cd_fix_line(finding, line);
     return true;
@@ -95,10 +90,10 @@ static const char *wording_for(const cd_details *details, const cd_wording *tabl
     return NULL;
 }
 
-static void add_finding(cd_findings *out, cd_details *details, const cd_log_cause *cause, cd_shell shell)
+static void add_finding(cd_findings *out, cd_details *details, const cd_log_cause *cause, const cd_toolchain *picked)
 {
     cd_rule_id rule = cd_rule_named(cause->id);
-    derive_subject(details, cause->subject);
+    cd_set_detail(details, "it", cause->subject);
     const char *usual = cd_or(wording_for(details, cd_messages, rule), cd_rule_title(out->arena, rule));
     const char *message = cd_or(cause->message, usual);
 
@@ -111,7 +106,7 @@ static void add_finding(cd_findings *out, cd_details *details, const cd_log_caus
         return;
     }
     for (const cd_advice *advice = cd_advice_rows; advice->summary; advice++)
-        if (advice->rule == rule && take_advice(details, advice, shell, finding))
+        if (advice->rule == rule && take_advice(details, advice, picked, finding))
             break;
 }
 
@@ -133,23 +128,20 @@ static void tell_rivals_apart(cd_findings *findings, const cd_log_facts *log, co
     }
 }
 
-cd_findings cd_explain_log(cd_arena *arena, const cd_log_facts *log, cd_shell shell)
+cd_findings cd_explain_log(cd_arena *arena, const cd_log_facts *log, const cd_facts *machine)
 {
     cd_details details = cd_details_of(arena, log);
-    if (log->causes.count > 0 && cd_equals(cd_rule_of(cd_rule_named(log->causes.items[0]->id))->group, "Windows"))
+    if (log->causes.count > 0 && cd_rule_of(cd_rule_named(log->causes.items[0]->id))->group == CD_WINDOWS_RULES)
         cd_set_detail(&details, "windows", "");
     if (cd_detail(&details, "wsl"))
         cd_set_detail(&details, "windows", NULL);
     derive_toolkit(&details);
 
-    bool is_windows_shell = shell == CD_CMD || shell == CD_POWERSHELL;
-    if (is_windows_shell != (cd_detail(&details, "windows") != NULL))
-        shell = is_windows_shell ? CD_BASH : CD_CMD;
-
+    const cd_toolchain *picked = cd_toolchain_in_log(&details, machine);
     cd_findings findings = {.arena = arena};
     CD_EACH (const cd_log_cause, cause, log->causes)
         if (cd_rule_named(cause->id))
-            add_finding(&findings, &details, cause, shell);
+            add_finding(&findings, &details, cause, picked);
     tell_rivals_apart(&findings, log, &details);
     return findings;
 }
@@ -162,5 +154,5 @@ cd_findings cd_explain_output(cd_arena *arena, const cd_facts *facts, const char
     cd_log_reader *reader = cd_log_open(NULL, arena);
     cd_log_feed(reader, text, text ? strlen(text) : 0);
     cd_log_close(reader, &log);
-    return cd_explain_log(arena, &log, facts->system.shell);
+    return cd_explain_log(arena, &log, facts);
 }

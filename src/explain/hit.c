@@ -1,6 +1,6 @@
 /* Copies out of the window what a match shows: its lines, and the text that its pattern keeps. */
-#include "clean.h"
-#include "scanner.h"
+#include "explain/clean.h"
+#include "explain/scanner.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "matcher.h"
+#include "explain/matcher.h"
 
 static cd_watch *watch(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary, const char *text,
                        cd_watch_kind kind)
@@ -31,7 +31,7 @@ cd_matcher *cd_matcher_create(cd_arena *arena)
     cd_vocabulary vocabulary = {0};
     for (const cd_word_list *list = cd_wordings; list->name; list++)
         cd_vocabulary_add(arena, &vocabulary, list->name, list->words, false);
-    for (const cd_word_list *list = cd_names; list->name; list++)
+    for (const cd_word_list *list = cd_kept_words; list->name; list++)
         cd_vocabulary_add(arena, &vocabulary, list->name, list->words, true);
 
     watch_signatures(arena, matcher, &vocabulary, cd_toolkit_signatures);

@@ -1,10 +1,7 @@
 #ifndef CUDADOCTOR_EXPLAIN_MATCHER_H
 #define CUDADOCTOR_EXPLAIN_MATCHER_H
 
-#include "scanner.h"
-#include "tables.h"
-
-#include "explain/explain.h"
+#include "explain/tables.h"
 
 typedef struct cd_watched_signature {
     const cd_signature *row;

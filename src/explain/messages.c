@@ -1,5 +1,5 @@
 /* What the findings of a log say. */
-#include "tables.h"
+#include "explain/tables.h"
 
 /* clang-format off */
 const cd_wording cd_messages[] = {
@@ -11,6 +11,9 @@ const cd_wording cd_messages[] = {
     {CD_CUDA_PATH_INVALID, "the build was given a toolkit folder that holds no toolkit"},
     {CD_CUDA_PATH_MISMATCH, "the build mixes nvcc with the headers of CUDA {header_cuda}"},
     {CD_CUDA_PATH_MISMATCH, "the build mixes two toolkits, or picked the wrong one"},
+    {CD_TOOLKIT_TOO_OLD, "the project needs CUDA {wanted_cuda}, but CMake found {unsuitable_cuda}"},
+    {CD_CLANG_CUDA_NOT_FOUND, "Clang finds no CUDA toolkit"},
+    {CD_CLANG_CUDA_UNSUPPORTED, "this Clang cannot compile against this CUDA release"},
     {CD_CUDART_MISSING, "the build cannot find {it}, a library of the CUDA runtime"},
     {CD_CUDART_MISSING, "the build cannot find the CUDA runtime library"},
     {CD_CUBLAS_MISSING, "the build cannot find {it}"},

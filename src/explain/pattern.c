@@ -1,4 +1,4 @@
-#include "pattern.h"
+#include "explain/pattern.h"
 
 #include <string.h>
 

@@ -9,7 +9,7 @@
 #ifndef CUDADOCTOR_EXPLAIN_PATTERN_H
 #define CUDADOCTOR_EXPLAIN_PATTERN_H
 
-#include "window.h"
+#include "explain/window.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* From the rows that matched to the log's causes, likeliest first. */
-#include "details.h"
-#include "matcher.h"
+#include "core/relations.h"
+#include "explain/matcher.h"
 
 #include <limits.h>
 #include <string.h>
@@ -81,12 +81,7 @@ static void add_library_candidates(ranking *state, const cd_signature *row, cons
     cd_component_group group = component ? component->group : CD_GROUP_SEPARATE;
     if (cd_detail(&state->details, "hpc_sdk") && group != CD_GROUP_SEPARATE && group != CD_GROUP_NVTX)
         add_candidate(state, CD_NVHPC_LAYOUT, row, hit);
-    add_candidate(state,
-                  group == CD_GROUP_RUNTIME  ? CD_CUDART_MISSING
-                  : group == CD_GROUP_CUBLAS ? CD_CUBLAS_MISSING
-                  : group == CD_GROUP_NVTX   ? CD_NVTX_MISSING
-                                             : CD_LIBRARY_MISSING,
-                  row, hit);
+    add_candidate(state, cd_rule_for_missing(component), row, hit);
 }
 
 static void collect_candidates(ranking *state)
@@ -183,30 +178,15 @@ static cd_log_cause *known_cause(const ranking *state, candidates readings)
     return NULL;
 }
 
-/* These stay true whatever led to them. Any other symptom would be a false claim once its cause is known. */
-static bool names_an_effect(cd_rule_id rule)
-{
-    return rule == CD_VCVARS_FAILS || rule == CD_CMAKE_CUDA_ARCHITECTURES_EMPTY;
-}
-
-/* A build that looks in the wrong toolkit goes on to miss its files. */
-static bool explains(cd_rule_id cause, cd_rule_id effect)
-{
-    bool is_wrong_place = cause == CD_CUDA_PATH_INVALID || cause == CD_WSL_WINDOWS_TOOLKIT ||
-                          cause == CD_NVHPC_LAYOUT || cause == CD_NVCC_SYMLINKED;
-    return is_wrong_place && (effect == CD_TOOLKIT_INCOMPLETE || effect == CD_CUDART_MISSING ||
-                              effect == CD_CUBLAS_MISSING || effect == CD_NVCC_NOT_FOUND);
-}
-
 static void add_later_place(ranking *state, candidates readings, cd_rank first_rank)
 {
     const candidate *reading = readings.items[0];
     cd_log_cause *first = state->log->causes.items[0];
     cd_log_cause *known = known_cause(state, readings);
     bool follows = reading->row->rank < first_rank &&
-                   (reading->row->rank < CAUSE || explains(cd_rule_named(first->id), reading->rule));
+                   (reading->row->rank < CAUSE || cd_may_explain(cd_rule_named(first->id), reading->rule));
 
-    if (follows && names_an_effect(reading->rule) && !cause_of(state->log, reading->rule))
+    if (follows && cd_rule_has(reading->rule, CD_IS_AN_EFFECT) && !cause_of(state->log, reading->rule))
         add_cause(state, reading)->caused_by = first->id;
     else if (known || follows)
         quote_hit(state->arena, known ? known : first, reading->hit);

@@ -1,6 +1,7 @@
 /* From a log's bytes to clean, numbered lines. */
-#include "clean.h"
-#include "matcher.h"
+#include "explain/clean.h"
+#include "explain/explain.h"
+#include "explain/matcher.h"
 
 #include <string.h>
 

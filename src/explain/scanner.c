@@ -1,6 +1,6 @@
 /* A hash of every run of CD_ANCHOR_KEYS keys is looked up among the patterns' anchors. The time per byte therefore
    does not depend on the number of patterns, and setting up costs one insertion for each. */
-#include "scanner.h"
+#include "explain/scanner.h"
 
 #include <string.h>
 

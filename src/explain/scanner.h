@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_EXPLAIN_SCANNER_H
 #define CUDADOCTOR_EXPLAIN_SCANNER_H
 
-#include "pattern.h"
+#include "explain/pattern.h"
 
 enum { CD_MOST_QUOTES = 4, CD_QUOTE_BYTES = 320 };
 

@@ -1,5 +1,5 @@
 /* CMake, PyTorch, the command line, running the result, and the lines that only wrap a failure. */
-#include "tables.h"
+#include "explain/tables.h"
 
 /* clang-format off */
 const cd_signature cd_build_signatures[] = {
@@ -7,8 +7,11 @@ const cd_signature cd_build_signatures[] = {
      "this CMake's FindCUDA wants cublas_device, which CUDA 10 removed"},
     {CD_CMAKE_TOO_OLD, CAUSE, "CUDA_cublas_device_LIBRARY-NOTFOUND", "failed !other_library_notfound"},
     {CD_CMAKE_TOO_OLD, CAUSE, "CMake % or higher is required. You are running version"},
-    {CD_CMAKE_TOO_OLD, CAUSE, "Compatibility with CMake 3.5 has been removed", NULL,
+    {CD_CMAKE_TOO_NEW, CAUSE, "Compatibility with CMake 3.5 has been removed", NULL,
      "the project was written for a CMake that CMake 4 no longer imitates"},
+    {CD_FINDCUDA_REMOVED, CAUSE, "By not providing 'FindCUDA.cmake'", "failed"},
+    {CD_CMAKE_MISSING, CAUSE, "{sh: 1:|bash:|line 1:} cmake : <unknown_command>", "cuda_build"},
+    {CD_TORCH_MISSING, CAUSE, "No module named 'torch'", "extension_import !isolated"},
     {CD_CMAKE_TOO_OLD, CAUSE, "{By not providing 'FindCUDAToolkit.cmake'|file provided by 'CUDAToolkit'}", "failed",
      "this CMake has no FindCUDAToolkit, which came in 3.17"},
     {CD_CMAKE_TOO_OLD, CAUSE,

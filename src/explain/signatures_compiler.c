@@ -1,5 +1,5 @@
 /* The host compiler on Linux, and the C and C++ libraries that come with it. */
-#include "tables.h"
+#include "explain/tables.h"
 
 /* clang-format off */
 const cd_signature cd_compiler_signatures[] = {

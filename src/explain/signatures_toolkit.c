@@ -1,5 +1,5 @@
 /* Finding the toolkit, its parts and its libraries, and the HPC SDK. */
-#include "tables.h"
+#include "explain/tables.h"
 
 /* clang-format off */
 const cd_signature cd_toolkit_signatures[] = {
@@ -122,7 +122,13 @@ const cd_signature cd_toolkit_signatures[] = {
     {CD_CUDA_PATH_MISMATCH, SYMPTOM, "undefined reference to {__cudaRegisterFatBinaryEnd|__cudaPopCallConfiguration}",
      "!no_runtime_linked", "the CUDA runtime that is linked is older than nvcc"},
     {CD_CUDA_PATH_MISMATCH, SYMPTOM, "CUDA compiler identification is NVIDIA %", "it~found_cuda failed"},
-    {CD_CUDA_PATH_MISMATCH, CAUSE, "!{--} Could NOT find {CUDA|CUDAToolkit} : Found unsuitable version"},
+    {CD_TOOLKIT_TOO_NEW, CAUSE, "!{--} Could NOT find {CUDA|CUDAToolkit} : Found unsuitable version",
+     "unsuitable_cuda>wanted_cuda", "the project needs CUDA {wanted_cuda}, but CMake found {unsuitable_cuda}"},
+    {CD_TOOLKIT_TOO_OLD, CAUSE, SAME, "!unsuitable_cuda>wanted_cuda"},
+    {CD_CLANG_CUDA_NOT_FOUND, ROOT,
+     "{error: cannot find CUDA installation|error: cannot find libdevice for|Clang requires the CUDA toolkit}"},
+    {CD_CLANG_CUDA_UNSUPPORTED, ROOT, "__clang_cuda_ * .h : % : % : error:"},
+    {CD_CLANG_CUDA_UNSUPPORTED, ROOT, "__clang_cuda_ * .h : % : % : fatal error: 'texture_fetch_functions.h"},
     {CD_CUDA_PATH_MISMATCH, CAUSE,
      "undefined {reference to|symbol:} {cu|__cu|__nv} * * {libcudart.so|libcublas.so|libcublasLt.so|"
      "libnvJitLink.so} . %"},
@@ -214,7 +220,7 @@ const cd_signature cd_toolkit_signatures[] = {
      "stopped !other_error"},
     {CD_LIBRARY_MISSING, HINT, "<library> {_LIBRARY-NOTFOUND|_static_LIBRARY-NOTFOUND}",
      "!it=cuda failed !other_error"},
-    {CD_LIBRARY_MISSING, CAUSE, ": Python.h : <absent>", "torch", "the build cannot find Python's headers"},
+    {CD_PYTHON_HEADERS_MISSING, CAUSE, ": Python.h : <absent>", "torch", "the build cannot find Python's headers"},
     {CD_LIBRARY_MISSING, SYMPTOM, "!{--} Could NOT find * (missing: {CUDA_|} <library> {_LIB|_INCLUDE}",
      "!it=cuda !finished !own_error"},
     {CD_LIBRARY_MISSING, SYMPTOM, "but I cannot find the <library> libraries", "!it=cuda"},

@@ -1,5 +1,5 @@
 /* Visual Studio, cmd and MSBuild. Their messages are translated, so rows go by codes and file names where they can. */
-#include "tables.h"
+#include "explain/tables.h"
 
 /* clang-format off */
 const cd_signature cd_windows_signatures[] = {

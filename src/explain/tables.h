@@ -8,9 +8,8 @@
 #ifndef CUDADOCTOR_EXPLAIN_TABLES_H
 #define CUDADOCTOR_EXPLAIN_TABLES_H
 
-#include "scanner.h"
-
-#include "core/findings.h"
+#include "explain/fixes.h"
+#include "explain/scanner.h"
 
 /* The highest rank in a log comes first, and among equals the earliest. */
 typedef enum {
@@ -52,6 +51,7 @@ typedef struct cd_advice {
     const char *when;
     const char *summary;
     const char *commands;
+    cd_log_fixer *build; /* a fix that `check` also gives; `summary` then only adds to its own */
 } cd_advice;
 
 typedef struct cd_wording {
@@ -66,7 +66,7 @@ extern const cd_signature cd_build_signatures[];
 extern const cd_clue cd_clues[];
 /* Ways to say one thing; and names, of which a pattern keeps the one that matched. */
 extern const cd_word_list cd_wordings[];
-extern const cd_word_list cd_names[];
+extern const cd_word_list cd_kept_words[];
 extern const cd_advice cd_advice_rows[];
 /* What a rule's finding says: the first text whose values are known, or else the rule's title. */
 extern const cd_wording cd_messages[];

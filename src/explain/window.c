@@ -1,4 +1,4 @@
-#include "window.h"
+#include "explain/window.h"
 
 #include <string.h>
 

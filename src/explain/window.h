@@ -6,6 +6,7 @@
 #define CUDADOCTOR_EXPLAIN_WINDOW_H
 
 #include "base/base.h"
+
 #include <stdint.h>
 
 enum {

@@ -1,30 +1,21 @@
-/* Fixes that install something, in the form that this machine and this toolkit use. */
-#include "doctor/judge.h"
+/* Which packages to install, and with which manager. */
+#include "install/advice.h"
+#include "core/alternatives.h"
+#include "core/cuda_compiler.h"
+#include "core/fit.h"
+#include "core/fixes.h"
 
 #include <string.h>
 
-cd_strings cd_as_administrator(const cd_facts *facts, cd_arena *arena, cd_strings argv)
+static void add_package_step(cd_finding *finding, const cd_facts *facts, const char *packages, bool again)
 {
-    cd_strings command = CD_STRINGS(arena, facts->system.administrator == CD_YES ? NULL : "sudo");
-    cd_strings_add_all(arena, &command, argv);
-    return command;
-}
-
-static void add_package_step(cd_finding *finding, const cd_facts *facts, const char *package, bool again)
-{
-    static const char *const commands[][2] = {[CD_APT] = {"apt-get install", "apt-get install --reinstall"},
-                                              [CD_DNF] = {"dnf install", "dnf reinstall"},
-                                              [CD_ZYPPER] = {"zypper install", "zypper install --force"},
-                                              [CD_PACMAN] = {"pacman -S", "pacman -S"}};
-    cd_arena *arena = finding->arena;
     cd_package_manager manager = facts->system.package_manager;
     if (manager == CD_NO_MANAGER)
         return;
     /* dnf reinstalls only what is installed. */
     if (manager == CD_DNF && again)
-        add_package_step(finding, facts, package, false);
-    cd_strings argv = cd_words(arena, cd_format(arena, "%s %s", commands[manager][again], package), " ");
-    cd_fix_step(finding, cd_as_administrator(facts, arena, argv));
+        add_package_step(finding, facts, packages, false);
+    cd_fix_install(finding, (cd_installation){manager, cd_words(finding->arena, packages, " "), .again = again});
 }
 
 void cd_fix_system_package(cd_finding *finding, const cd_facts *facts, const char *package)
@@ -32,14 +23,10 @@ void cd_fix_system_package(cd_finding *finding, const cd_facts *facts, const cha
     add_package_step(finding, facts, package, false);
 }
 
-static void add_conda_step(cd_finding *finding, const cd_toolchain *picked, const char *prefix, cd_strings arguments)
+cd_package_manager cd_conda_manager(const cd_toolchain *picked)
 {
-    const char *program = cd_choose_from_path(picked, "conda").path || !cd_choose_from_path(picked, "micromamba").path
-                              ? "conda"
-                              : "micromamba";
-    cd_strings argv = CD_STRINGS(picked->arena, program, "install", "-p", prefix, "-c", "conda-forge");
-    cd_strings_add_all(picked->arena, &argv, arguments);
-    cd_fix_step(finding, argv);
+    return cd_choose_from_path(picked, "conda").path || !cd_choose_from_path(picked, "micromamba").path ? CD_CONDA
+                                                                                                        : CD_MICROMAMBA;
 }
 
 static const char *conda_prefix_of(const cd_toolchain *picked)
@@ -63,8 +50,7 @@ static void add_pip_step(cd_finding *finding, const cd_toolchain *picked, cd_pac
     const char *requirement = is_separate(packages)
                                   ? cd_format(arena, "%s-cu%d", packages.pip, release.major)
                                   : cd_format(arena, "cuda-toolkit[%s]==%s.*", extra, cd_release_text(arena, release));
-    cd_fix_step(finding,
-                CD_STRINGS(arena, "python", "-m", "pip", "install", requirement, again ? "--force-reinstall" : NULL));
+    cd_fix_install(finding, (cd_installation){CD_PIP, CD_STRINGS(arena, requirement), .again = again});
 }
 
 static const char *nvidia_package(const cd_toolchain *picked, cd_packages packages)
@@ -85,16 +71,24 @@ static const char *nvidia_package(const cd_toolchain *picked, cd_packages packag
 static void use_windows_installer(cd_finding *finding, const cd_toolchain *picked, const char *title, const char *part)
 {
     cd_arena *arena = picked->arena;
-    const char *release = cd_release_text(arena, picked->toolkit->version);
-    const char *parts = cd_format(arena, "%s_%s", part, release);
+    cd_installation parts = {CD_CUDA_INSTALLER, CD_STRINGS(arena, part), picked->toolkit->version};
     if (cd_ends_with(part, "_dev") && !cd_starts_with(part, "nvml"))
-        parts = cd_format(arena, "%.*s_%s %s", (int)(strlen(part) - strlen("_dev")), part, release, parts);
+        parts.packages = CD_STRINGS(arena, cd_copy_part(arena, part, strlen(part) - strlen("_dev")), part);
+    const char *names = cd_after(cd_join(arena, cd_install_command(arena, &parts), " "), " ");
     cd_fix_summary(finding, "Install %s: add %s to the installer's packages, or run this in the installer's folder",
-                   title, parts);
-    if (picked->facts->system.shell == CD_CMD)
-        cd_fix_line(finding, cd_format(arena, "for %%i in (cuda_%s*.exe) do \"%%i\" -s %s", release, parts));
-    else
-        cd_fix_line(finding, cd_format(arena, "& (Get-Item cuda_%s*.exe) -s %s", release, parts));
+                   title, names);
+    cd_fix_install(finding, parts);
+}
+
+static const char *where_to_find(const cd_toolchain *picked, cd_packages packages)
+{
+    if (is_separate(packages))
+        return cd_format(picked->arena, ", of which it is no part (NVIDIA's packages start with %s, and conda's is %s)",
+                         packages.nvidia, packages.conda);
+    if (picked->os == CD_WINDOWS)
+        return packages.installer ? cd_format(picked->arena, " (the installer calls it %s)", packages.installer) : "";
+    return cd_format(picked->arena, " (NVIDIA's packages start with %s, and conda's is %s)", packages.nvidia,
+                     packages.conda);
 }
 
 static void install_part(cd_finding *finding, const cd_toolchain *picked, const char *title, cd_packages packages,
@@ -104,13 +98,15 @@ static void install_part(cd_finding *finding, const cd_toolchain *picked, const 
     const cd_toolkit *toolkit = picked->toolkit;
     const cd_facts *facts = picked->facts;
     const char *release = cd_release_text(arena, toolkit->version);
-    cd_fix_summary(finding, "Install %s for %s", title, cd_toolkit_title(arena, toolkit));
-    if (!cd_version_known(toolkit->version))
+    cd_fix_summary(finding, "Install %s for %s", title,
+                   cd_version_known(toolkit->version) ? cd_toolkit_title(arena, toolkit) : "your CUDA release");
+    if (!cd_version_known(toolkit->version) && toolkit->layout != CD_LAYOUT_CONDA) {
+        cd_fix_summary(finding, "Install %s for your CUDA release%s", title, where_to_find(picked, packages));
         return;
+    }
     if (toolkit->layout == CD_LAYOUT_CONDA)
-        add_conda_step(finding, picked, conda_prefix_of(picked),
-                       CD_STRINGS(arena, packages.conda, cd_format(arena, "cuda-version=%s", release),
-                                  again ? "--force-reinstall" : NULL));
+        cd_fix_install(finding, (cd_installation){cd_conda_manager(picked), CD_STRINGS(arena, packages.conda),
+                                                  toolkit->version, conda_prefix_of(picked), again});
     else if (toolkit->layout == CD_LAYOUT_PIP && packages.pip)
         add_pip_step(finding, picked, packages, toolkit->version, again);
     else if (toolkit->layout == CD_LAYOUT_DEBIAN && !cd_equals(packages.conda, "nccl"))
@@ -146,18 +142,16 @@ void cd_fix_install_toolkit(cd_finding *finding, const cd_toolchain *picked, cd_
     const cd_system *system = &picked->facts->system;
     bool any = !cd_version_known(release);
     const char *title = any ? "the CUDA toolkit" : cd_format(arena, "CUDA %s", cd_release_text(arena, release));
-    const char *conda = picked->toolkit && picked->toolkit->layout == CD_LAYOUT_CONDA ? conda_prefix_of(picked)
-                        : picked->toolkit                                             ? NULL
-                                          : cd_variable_of(picked, "CONDA_PREFIX");
+    bool is_conda =
+        picked->toolkit ? picked->toolkit->layout == CD_LAYOUT_CONDA : cd_variable_of(picked, "CONDA_PREFIX") != NULL;
     cd_fix_summary(finding, "Install %s", title);
-    if (conda) {
-        add_conda_step(finding, picked, conda,
-                       CD_STRINGS(arena, "cuda-nvcc", "cuda-cudart-dev",
-                                  any ? NULL : cd_format(arena, "cuda-version=%s", cd_release_text(arena, release))));
+    if (is_conda) {
+        const char *conda = picked->toolkit ? conda_prefix_of(picked) : cd_variable_of(picked, "CONDA_PREFIX");
+        cd_fix_install(finding, (cd_installation){cd_conda_manager(picked),
+                                                  CD_STRINGS(arena, "cuda-nvcc", "cuda-cudart-dev"), release, conda});
     } else if (picked->os == CD_WINDOWS) {
         cd_fix_summary(finding, "Install %s, then open a new terminal", title);
-        cd_fix_step(finding, CD_STRINGS(arena, "winget", "install", "--exact", "--id", "Nvidia.CUDA",
-                                        any ? NULL : "--version", cd_release_text(arena, release)));
+        cd_fix_install(finding, (cd_installation){CD_WINGET, CD_STRINGS(arena, "Nvidia.CUDA"), release});
     } else if (cd_variable_of(picked, "MODULEPATH") && cd_variable_of(picked, "LOADEDMODULES")) {
         cd_fix_summary(finding, "Load this site's module for %s (\"module avail cuda\" lists them)", title);
         cd_fix_step(finding, CD_STRINGS(arena, "module", "load",
@@ -191,8 +185,11 @@ void cd_fix_install_compiler(cd_finding *finding, const cd_toolchain *picked, in
     const char *path = cd_format(arena, "/usr/bin/g++-%d", major);
     if (picked->toolkit && picked->toolkit->layout == CD_LAYOUT_CONDA) {
         const char *processor = cd_or(facts->system.processor, "x86_64");
-        add_conda_step(finding, picked, picked->toolkit->root, CD_STRINGS(arena, cd_format(arena, "gxx=%d", major)));
-        path = cd_format(arena, "%s/bin/%s-conda-linux-gnu-g++", picked->toolkit->root, processor);
+        cd_fix_install(finding,
+                       (cd_installation){cd_conda_manager(picked), CD_STRINGS(arena, cd_format(arena, "gxx=%d", major)),
+                                         .prefix = picked->toolkit->root});
+        path = cd_format(arena, "%s-conda-linux-gnu-g++", processor);
+        path = cd_or(cd_below(picked, cd_below(picked, picked->toolkit->root, "bin"), path), path);
     } else if (manager == CD_DNF && !cd_contains(facts->system.name, "Fedora")) {
         cd_fix_system_package(finding, facts, cd_format(arena, "gcc-toolset-%d-gcc-c++", major));
         path = cd_format(arena, "/opt/rh/gcc-toolset-%d/root/usr/bin/g++", major);
@@ -203,7 +200,7 @@ void cd_fix_install_compiler(cd_finding *finding, const cd_toolchain *picked, in
             cd_format(arena, "%s%d%s", name, major, manager == CD_DNF || manager == CD_ZYPPER ? "-c++" : ""));
     }
     if (finding->fix.steps.count)
-        cd_fix_select_compiler(finding, picked, path);
+        (void)picked->cuda->name_host_compiler(finding, picked, path);
 }
 
 void cd_fix_permissions(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit)
@@ -213,7 +210,57 @@ void cd_fix_permissions(cd_finding *finding, const cd_toolchain *picked, const c
     cd_fix_summary(finding, "%s",
                    is_program ? "Make it executable; on a noexec mount, move the toolkit instead"
                               : "Let every user read the toolkit");
-    cd_fix_step(finding, cd_as_administrator(picked->facts, arena,
-                                             is_program ? CD_STRINGS(arena, "chmod", "a+x", toolkit->nvcc)
-                                                        : CD_STRINGS(arena, "chmod", "-R", "a+rX", toolkit->root)));
+    cd_strings command = is_program ? CD_STRINGS(arena, "chmod", "a+x", toolkit->nvcc)
+                                    : CD_STRINGS(arena, "chmod", "-R", "a+rX", toolkit->root);
+    cd_fix_step(finding, command)->needs_root = true;
+}
+
+void cd_fix_by_release(cd_finding *finding, const cd_toolchain *picked, cd_version release, const char *otherwise)
+{
+    const cd_toolkit *other = cd_best_toolkit(picked, false);
+    if (other) {
+        cd_fix_use_toolkit(finding, picked, other);
+    } else if (cd_version_known(release)) {
+        cd_fix_install_toolkit(finding, picked, release);
+        cd_fix_summary(finding, "%s, or install CUDA %s", otherwise, cd_release_text(picked->arena, release));
+    } else {
+        cd_fix_summary(finding, "%s", otherwise);
+    }
+}
+
+void cd_fix_missing_arch(cd_finding *finding, const cd_toolchain *picked, const cd_arch *arch, const char *names)
+{
+    cd_arena *arena = picked->arena;
+    cd_version in_use = picked->toolkit ? picked->toolkit->version : (cd_version){0};
+    cd_version since = cd_first_release_with_arch(arch);
+    cd_version until = cd_last_release_with_arch(arch);
+    bool is_dropped = cd_version_known(in_use)
+                          ? cd_version_compare(until, in_use) < 0 && cd_releases_differ(until, in_use)
+                          : arch->number < 75;
+    bool is_to_come = !is_dropped && cd_version_compare(since, in_use) > 0;
+    const char *otherwise = cd_format(arena, "Take %s out of the list", names);
+    if (!cd_version_known(since) && arch->number <= 121 && arch->number > 30)
+        otherwise = cd_format(arena, "%s: no GPU has the compute capability %s%s", otherwise,
+                              cd_capability_text(arena, arch->number), arch->suffix ? " with that suffix" : "");
+    else if (is_dropped && cd_renamed_arch(arch->number))
+        otherwise =
+            cd_format(arena, "Build for %d, which is now the name of %d", cd_renamed_arch(arch->number), arch->number);
+    cd_fix_by_release(finding, picked, is_dropped ? until : is_to_come ? since : (cd_version){0}, otherwise);
+}
+
+void cd_fix_older_gcc(cd_finding *finding, const cd_toolchain *picked, int major, cd_version release)
+{
+    cd_fix_install_compiler(finding, picked, major);
+    if (cd_version_compare(release, picked->toolkit->version) > 0)
+        cd_fix_summary(finding, "%s, or install CUDA %s or later", finding->fix.summary,
+                       cd_release_text(picked->arena, release));
+}
+
+void cd_fix_install_python_headers(cd_finding *finding, const cd_facts *facts, const char *release)
+{
+    cd_package_manager manager = facts->system.package_manager;
+    cd_fix_summary(finding, "Install the development files of Python %s", release);
+    if (manager == CD_APT || manager == CD_DNF)
+        cd_fix_system_package(finding, facts,
+                              cd_format(finding->arena, "python%s-%s", release, manager == CD_APT ? "dev" : "devel"));
 }

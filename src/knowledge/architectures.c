@@ -1,7 +1,24 @@
-/* GPU architectures, as nvcc, CMake and PyTorch spell them. */
-#include "core/toolchain.h"
+/* GPU architectures, as nvcc, CMake and PyTorch spell them, and the releases that have each. */
+#include "knowledge/architectures.h"
+#include "knowledge/releases.h"
 
 #include <string.h>
+
+typedef struct lifetime {
+    int number;
+    const char *first;
+    const char *last; /* NULL while the newest release has it */
+} lifetime;
+
+/* The numbers are not in order of age, and have gaps, so a release has a set of them and not a range. */
+static const lifetime lifetimes[] = {
+    {30, "9.0", "10.2"},   {32, "9.0", "10.2"}, {35, "9.0", "11.8"}, {37, "9.0", "11.8"}, {50, "9.0", "12.9"},
+    {52, "9.0", "12.9"},   {53, "9.0", "12.9"}, {60, "9.0", "12.9"}, {61, "9.0", "12.9"}, {62, "9.0", "12.9"},
+    {70, "9.0", "12.9"},   {72, "9.0", "12.9"}, {75, "10.0", NULL},  {80, "11.0", NULL},  {86, "11.1", NULL},
+    {87, "11.4", NULL},    {88, "13.0", NULL},  {89, "11.8", NULL},  {90, "11.8", NULL},  {100, "12.8", NULL},
+    {101, "12.8", "12.9"}, {103, "12.9", NULL}, {107, "13.4", NULL}, {110, "13.0", NULL}, {120, "12.8", NULL},
+    {121, "12.9", NULL},
+};
 
 static const char *skip_digits(const char *text)
 {
@@ -58,9 +75,61 @@ const char *cd_arch_text(cd_arena *arena, const cd_arch *arch)
     return cd_format(arena, "%d%.*s", arch->number, arch->suffix ? 1 : 0, &arch->suffix);
 }
 
-void cd_add_arch(cd_toolchain *picked, const char *spelled, const char *source)
+const char *cd_capability_text(cd_arena *arena, int arch)
 {
-    cd_arch *arch = CD_ADD(picked->arena, &picked->archs);
-    *arch = cd_parse_arch(spelled);
-    arch->source = source;
+    return cd_format(arena, "%d.%d", arch / 10, arch % 10);
+}
+
+bool cd_is_among_options(const cd_arch *arch)
+{
+    return arch->origin == CD_ARCH_OF_SINGLE_OPTION || arch->origin == CD_ARCH_OF_LIST_OPTION;
+}
+
+/* The suffix "a" exists from 90 on, and "f" from 100 on. */
+static const lifetime *lifetime_of(const cd_arch *arch)
+{
+    if (arch->suffix && arch->number < (arch->suffix == 'a' ? 90 : 100))
+        return NULL;
+    for (size_t i = 0; i < CD_COUNT(lifetimes); i++)
+        if (lifetimes[i].number == arch->number)
+            return &lifetimes[i];
+    return NULL;
+}
+
+cd_version cd_first_release_with_arch(const cd_arch *arch)
+{
+    if (arch->kind != CD_ARCH_NUMBERED)
+        return arch->kind == CD_ARCH_INVALID ? (cd_version){0}
+                                             : cd_version_of(11, arch->kind == CD_ARCH_NATIVE ? 6 : 5);
+    const lifetime *life = lifetime_of(arch);
+    if (!life)
+        return (cd_version){0};
+    cd_version first = cd_version_parse(life->first);
+    cd_version suffixed = cd_version_of(12, arch->suffix == 'f' ? 9 : 0);
+    return arch->suffix && cd_version_compare(suffixed, first) > 0 ? suffixed : first;
+}
+
+cd_version cd_last_release_with_arch(const cd_arch *arch)
+{
+    const lifetime *life = arch->kind == CD_ARCH_NUMBERED ? lifetime_of(arch) : NULL;
+    if (life && life->last)
+        return cd_version_parse(life->last);
+    return cd_version_known(cd_first_release_with_arch(arch)) ? cd_newest_release() : (cd_version){0};
+}
+
+cd_answer cd_release_has_arch(cd_version release, const cd_arch *arch)
+{
+    cd_version first = cd_first_release_with_arch(arch);
+    cd_version last = cd_last_release_with_arch(arch);
+    if (arch->kind != CD_ARCH_NUMBERED)
+        return cd_answer_of(arch->kind != CD_ARCH_INVALID && !cd_version_below(release, first.major, first.minor));
+    if (!cd_is_described_release(release))
+        return CD_UNKNOWN;
+    return cd_answer_of(cd_version_known(first) && cd_version_at_least(release, first.major, first.minor) &&
+                        cd_version_below(release, last.major, last.minor + 1));
+}
+
+int cd_renamed_arch(int number)
+{
+    return number == 101 ? 110 : 0;
 }

@@ -1,4 +1,4 @@
-#include "core/facts.h"
+#include "knowledge/components.h"
 
 /* clang-format off */
 #define CUDART   {"cuda-cudart", "cuda-cudart-dev", "nvidia-cuda-runtime", "cudart"}
@@ -153,4 +153,38 @@ cd_strings cd_library_files(cd_arena *arena, cd_os os, const char *library)
     if (library[0] == ':')
         return CD_STRINGS(arena, library + 1);
     return CD_STRINGS(arena, cd_format(arena, "lib%s.so", library), cd_format(arena, "lib%s.a", library));
+}
+
+cd_packages cd_packages_of_part(cd_version release, const char *part)
+{
+    bool is_split = cd_version_at_least(release, 12, 2);
+    bool is_split_on_windows = cd_version_at_least(release, 13, 0);
+    if (cd_equals(part, "cuda_runtime.h"))
+        return cd_component_named("cudart")->packages;
+    if (cd_equals(part, "nv/target"))
+        return cd_component_named("cccl")->packages;
+    if (is_split && (cd_equals(part, "cicc") || cd_equals(part, CD_LIBDEVICE)))
+        return (cd_packages){is_split_on_windows ? "libnvvm" : "cuda-nvvm", "cuda-nvvm-tools", "nvidia-nvvm",
+                             is_split_on_windows ? "nvvm" : "nvcc"};
+    if (is_split && cd_equals(part, "crt/host_config.h"))
+        return (cd_packages){"cuda-crt", "cuda-crt", "nvidia-cuda-crt", is_split_on_windows ? "crt" : "nvcc"};
+    return (cd_packages){"cuda-nvcc", "cuda-nvcc-tools", "nvidia-cuda-nvcc", "nvcc"};
+}
+
+const cd_component *cd_component_of_file(const char *file)
+{
+    static const char *const owners[][2] = {
+        {"cudadevrt", "cudart"},  {"culibos", "cudart"},    {"nvidia-ml", "nvml"}, {"npp", "nppc"},
+        {"nvToolsExt.", "nvtx3"}, {"nvToolsExtC", "nvtx3"}, {"thrust/", "cccl"},   {"cub/", "cccl"},
+        {"cuda/", "cccl"},        {"nv/", "cccl"},          {"nvtx", "nvtx3"},     {"NvToolExt", "nvToolsExt"},
+    };
+    for (size_t i = 0; i < CD_COUNT(owners); i++)
+        if (cd_starts_with(file, owners[i][0]))
+            return cd_component_named(owners[i][1]);
+    if (cd_equals(file, "cuda"))
+        return cd_component_of_library(file);
+    for (size_t i = 0; cd_component_at(i); i++)
+        if (cd_starts_with_any_case(file, cd_component_at(i)->name))
+            return cd_component_at(i);
+    return NULL;
 }

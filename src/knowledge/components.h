@@ -4,6 +4,10 @@
 
 #include "base/base.h"
 
+/* Below nvcc's libdevice folder, and below its own. */
+#define CD_LIBDEVICE "libdevice.10.bc"
+#define CD_LINK_STUB "crt/link.stub"
+
 typedef struct cd_packages {
     const char *nvidia;    /* NVIDIA's repositories, without "-dev" and the release */
     const char *conda;     /* conda-forge */
@@ -35,6 +39,10 @@ const cd_component *cd_component_at(size_t index);
 /* In any letter case. NULL for an unknown name. */
 const cd_component *cd_component_named(const char *name);
 const cd_component *cd_component_of_library(const char *library);
+/* The component that a header or library belongs to, or NULL. */
+const cd_component *cd_component_of_file(const char *file);
+/* What holds one of the compiler's own programs or headers, such as cicc, in that release. */
+cd_packages cd_packages_of_part(cd_version release, const char *part);
 
 /* The files that the linker would take for -lNAME, in its order. */
 cd_strings cd_library_files(cd_arena *arena, cd_os os, const char *library);

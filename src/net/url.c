@@ -2,6 +2,7 @@
 #include "net/net.h"
 
 #include <curl/curl.h>
+
 #include <string.h>
 
 enum { HTTP_PORT = 80, HTTPS_PORT = 443, LARGEST_OCTET = 255 };

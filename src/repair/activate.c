@@ -1,5 +1,5 @@
 /* Learns what a vcvars script does to an environment, by listing cmd's variables before and after it. */
-#include "activate.h"
+#include "repair/activate.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #ifndef CUDADOCTOR_REPAIR_ACTIVATE_H
 #define CUDADOCTOR_REPAIR_ACTIVATE_H
 
-#include "repair/repair.h"
+#include "core/fix.h"
 
 /* The fix's CD_ACTIVATE, or NULL. */
 const cd_change *cd_activation_in(const cd_fix *fix);

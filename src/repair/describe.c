@@ -1,6 +1,7 @@
 /* Tells the user what a repair changed and why, and what it could not cure. */
-#include "activate.h"
-
+#include "core/relations.h"
+#include "repair/activate.h"
+#include "repair/repair.h"
 #include "report/text.h"
 
 #include <string.h>
@@ -67,7 +68,7 @@ static void put_remedy(cd_buffer *out, cd_os os, const cd_remedy *remedy)
         put_line(out, "  also changed: ", cd_join(arena, others, " "));
 }
 
-static void put_remaining(cd_buffer *out, cd_shell shell, const cd_finding *finding)
+static void put_remaining(cd_buffer *out, const cd_system *system, const cd_finding *finding)
 {
     const char *severity = cd_severity_name(finding->severity);
     put_line(out, cd_format(out->arena, "cudadoctor: %s[%s]: ", severity, cd_rule_of(finding->rule)->id),
@@ -76,7 +77,7 @@ static void put_remaining(cd_buffer *out, cd_shell shell, const cd_finding *find
         put_line(out, "  ", evidence);
     if (finding->fix.summary)
         put_line(out, "  fix: ", finding->fix.summary);
-    cd_strings commands = cd_fix_commands(out->arena, &finding->fix, shell);
+    cd_strings commands = cd_fix_commands(out->arena, &finding->fix, system);
     CD_EACH (const char, command, commands)
         put_line(out, "    ", command);
 }
@@ -93,7 +94,7 @@ const char *cd_repair_text(cd_arena *arena, const cd_repair *repair)
     /* A PATH that is still too long works here, but not in the IDE that the user may start from here. */
     CD_EACH (const cd_finding, finding, findings->all)
         if (finding->severity == CD_ERROR ? !cd_has_error(findings, finding->caused_by)
-                                          : finding->rule == CD_PATH_TOO_LONG)
-            put_remaining(&out, system->shell, finding);
+                                          : cd_rule_has(finding->rule, CD_IS_A_MATTER_OF_DEGREE))
+            put_remaining(&out, system, finding);
     return cd_buffer_text(&out);
 }

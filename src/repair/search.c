@@ -1,7 +1,8 @@
 /* Finds an environment in which the build works. The rules propose each change; examining again decides on it. */
-#include "activate.h"
-
+#include "core/relations.h"
 #include "doctor/examine.h"
+#include "repair/activate.h"
+#include "repair/repair.h"
 
 enum { MOST_ATTEMPTS = 24, MOST_TRIALS = 4 };
 
@@ -25,37 +26,42 @@ static const cd_diagnosis *examine(const search *state, const cd_env *env, bool 
     return cd_judge(state->arena, cd_examine_again(state->host, state->arena, env, &build, progress, earlier));
 }
 
-static const cd_finding *counterpart(const cd_diagnosis *diagnosis, const cd_finding *finding)
+static bool has_the_same_tools(const cd_toolchain *a, const cd_toolchain *b)
 {
+    return cd_equals(cd_or(a->cuda_choice.path, ""), cd_or(b->cuda_choice.path, "")) &&
+           cd_equals(cd_or(a->compiler_choice.path, ""), cd_or(b->compiler_choice.path, "")) &&
+           cd_equals(a->toolkit ? a->toolkit->root : "", b->toolkit ? b->toolkit->root : "");
+}
+
+/* The same fault in another diagnosis. A fault of a toolkit or a compiler is another fault with other tools. */
+static const cd_finding *counterpart(const cd_diagnosis *diagnosis, const cd_diagnosis *own, const cd_finding *finding)
+{
+    if (cd_rule_of(finding->rule)->row != CD_NO_ROW && !has_the_same_tools(diagnosis->picked, own->picked))
+        return NULL;
     CD_EACH (const cd_finding, other, diagnosis->findings.all)
-        if (other->rule == finding->rule && cd_equals(other->message, finding->message))
+        if (other->rule == finding->rule && cd_equals(cd_or(other->subject, ""), cd_or(finding->subject, "")))
             return other;
     return NULL;
 }
 
 /* Without a trial, an error comes back that the last trial disproved. */
-static bool is_error(const search *state, const cd_finding *finding)
+static bool is_error(const search *state, const cd_diagnosis *own, const cd_finding *finding)
 {
-    const cd_finding *judged = counterpart(state->tried, finding);
+    const cd_finding *judged = counterpart(state->tried, own, finding);
     return finding->severity == CD_ERROR && (!judged || judged->severity == CD_ERROR);
 }
 
 static const char *key_of(cd_arena *arena, const cd_finding *finding)
 {
-    return cd_join(arena, cd_fix_commands(arena, &finding->fix, CD_POWERSHELL), "\n");
+    return cd_join(arena, cd_change_commands(arena, &finding->fix.changes, CD_POWERSHELL), "\n");
 }
 
 /* A build may be meant for other GPUs than these, and code for one architecture need not compile for another. */
-static bool chooses_architectures(const cd_finding *finding)
-{
-    return finding->rule == CD_GPU_ARCH_NOT_BUILT || finding->rule == CD_DRIVER_TOO_OLD ||
-           finding->rule == CD_TORCH_ARCH_LIST_EMPTY;
-}
-
 static bool is_worth_curing(const cd_finding *finding)
 {
     return cd_fix_is_automatic(&finding->fix) &&
-           (finding->severity == CD_ERROR || (finding->severity == CD_WARNING && !chooses_architectures(finding)));
+           (finding->severity == CD_ERROR ||
+            (finding->severity == CD_WARNING && !cd_rule_has(finding->rule, CD_CHOOSES_ARCHITECTURES)));
 }
 
 /* Root causes first. vcvars comes last, as it needs a sound PATH and is run only once. */
@@ -105,7 +111,7 @@ static bool keeps_the_tools(const cd_toolchain *before, const cd_toolchain *afte
 static bool adds_an_error(const search *state, const cd_diagnosis *after)
 {
     CD_EACH (const cd_finding, finding, after->findings.all)
-        if (is_error(state, finding) && !cd_has_error(&state->repair.diagnosis->findings, finding->rule))
+        if (is_error(state, after, finding) && !cd_has_error(&state->repair.diagnosis->findings, finding->rule))
             return true;
     return false;
 }
@@ -113,15 +119,14 @@ static bool adds_an_error(const search *state, const cd_diagnosis *after)
 /* The environment outlives the judged build: a shell goes on, and `make` may call CMake or pip. */
 static bool harms_another_build(const cd_diagnosis *before, const cd_diagnosis *after, cd_rule_id cured)
 {
-    for (int tool = 0; tool < CD_TOOL_COUNT; tool++) {
-        const cd_outlook *old = &before->outlooks[tool];
-        const cd_outlook *now = &after->outlooks[tool];
-        if (tool == (int)before->facts->build.tool || !old->toolchain || !now->toolchain || old->first_error == cured)
+    CD_EACH (const cd_outlook, old, before->outlooks) {
+        const cd_outlook *now = after->outlooks.items[old_index];
+        if (old == before->judged || !old->toolchain || !now->toolchain || old->first_error == cured)
             continue;
         if (now->first_error != CD_NO_RULE && now->first_error != old->first_error)
             return true;
-        /* torch is built for one release, so CUDA_HOME may differ from PATH on purpose. */
-        if (tool == CD_TOOL_PYTORCH && old->first_error == CD_NO_RULE &&
+        /* A framework such as torch is built for one release, so CUDA_HOME may differ from PATH on purpose. */
+        if (old->toolchain->framework && old->first_error == CD_NO_RULE &&
             !keeps_the_toolkit(old->toolchain, now->toolchain))
             return true;
     }
@@ -132,8 +137,8 @@ static bool harms_another_build(const cd_diagnosis *before, const cd_diagnosis *
 static bool is_dead_end(const search *state, cd_rule_id rule, const cd_diagnosis *after)
 {
     CD_EACH (const cd_finding, finding, after->findings.all)
-        if (finding->rule == rule && is_error(state, finding) && !cd_fix_is_automatic(&finding->fix) &&
-            !counterpart(state->repair.diagnosis, finding))
+        if (finding->rule == rule && is_error(state, after, finding) && !cd_fix_is_automatic(&finding->fix) &&
+            !counterpart(state->repair.diagnosis, after, finding))
             return true;
     return false;
 }
@@ -141,13 +146,14 @@ static bool is_dead_end(const search *state, cd_rule_id rule, const cd_diagnosis
 /* Curing an error may uncover the next one. A warning is no reason to leave tools that work, or to risk an error. */
 static bool helps(const search *state, const cd_finding *finding, const cd_diagnosis *after)
 {
-    const cd_finding *left = counterpart(after, finding);
-    /* A shorter PATH is a gain even where it is not enough, or where the saved PATH keeps the warning alive. */
-    bool shortens_path = finding->rule == CD_PATH_TOO_LONG;
-    if (is_error(state, finding))
-        return shortens_path || ((!left || left->severity != CD_ERROR) && !is_dead_end(state, finding->rule, after));
-    bool is_cured = shortens_path || !left || left->severity == CD_NOTE;
     const cd_diagnosis *before = state->repair.diagnosis;
+    const cd_finding *left = counterpart(after, before, finding);
+    /* A shorter PATH is a gain even where it is not enough, or where the saved PATH keeps the warning alive. */
+    bool is_a_gain = cd_rule_has(finding->rule, CD_IS_A_MATTER_OF_DEGREE);
+    if (is_error(state, before, finding))
+        return is_a_gain || ((!left || left->severity != CD_ERROR) && !is_dead_end(state, finding->rule, after));
+    bool is_cured = is_a_gain || !left || left->severity == CD_NOTE;
+
     return is_cured && !adds_an_error(state, after) && keeps_the_tools(before->picked, after->picked) &&
            !harms_another_build(before, after, finding->rule);
 }
@@ -196,23 +202,11 @@ cd_repair cd_find_repair(cd_host *host, cd_arena *arena, const cd_env *env, cons
     return state.repair;
 }
 
-static bool says_a_file_is_missing(cd_rule_id rule)
-{
-    static const cd_rule_id rules[] = {CD_NVCC_NOT_FOUND,      CD_TOOLKIT_INCOMPLETE,    CD_CUDART_MISSING,
-                                       CD_CUBLAS_MISSING,      CD_NVTX_MISSING,          CD_LIBRARY_MISSING,
-                                       CD_CL_NOT_FOUND,        CD_HOST_COMPILER_MISSING, CD_VCVARS_MISSING,
-                                       CD_WINDOWS_SDK_MISSING, CD_VS_INTEGRATION_MISSING};
-    for (size_t i = 0; i < CD_COUNT(rules); i++)
-        if (rules[i] == rule)
-            return true;
-    return false;
-}
-
 bool cd_repair_is_hopeless(const cd_repair *repair)
 {
     bool trial_failed = repair->diagnosis->facts->trial.status == CD_FAILED;
     CD_EACH (const cd_finding, finding, repair->diagnosis->findings.all)
-        if (finding->severity == CD_ERROR && (trial_failed || says_a_file_is_missing(finding->rule)))
+        if (finding->severity == CD_ERROR && (trial_failed || cd_rule_has(finding->rule, CD_LACKS_A_FILE)))
             return true;
     return false;
 }

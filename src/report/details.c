@@ -1,4 +1,6 @@
 /* What --verbose adds: who picks what, all that is installed, and the commands that were run. */
+#include "core/fit.h"
+#include "machine/msvc/resolve.h"
 #include "report/text.h"
 
 static void put_section(cd_buffer *out, const char *heading, cd_strings lines)
@@ -21,10 +23,9 @@ static const char *describe_choice(cd_arena *arena, const char *title, const cd_
 static cd_strings who_picks_what(cd_arena *arena, const cd_diagnosis *diagnosis)
 {
     cd_strings lines = {0};
-    for (int tool = 0; tool < CD_TOOL_COUNT; tool++) {
-        const cd_outlook *outlook = &diagnosis->outlooks[tool];
+    CD_EACH (const cd_outlook, outlook, diagnosis->outlooks) {
         const cd_toolchain *picked = outlook->toolchain;
-        const char *name = cd_tool_title((cd_tool)tool);
+        const char *name = picked ? cd_build_title(picked) : outlook->tool->title;
         if (!picked) {
             cd_strings_add(arena, &lines, cd_format(arena, "%-8s not installed", name));
             continue;
@@ -32,7 +33,7 @@ static cd_strings who_picks_what(cd_arena *arena, const cd_diagnosis *diagnosis)
         const char *toolkit = picked->toolkit ? cd_toolkit_title(arena, picked->toolkit) : NULL;
         const char *compiler = picked->compiler ? cd_compiler_title(arena, picked->compiler) : NULL;
         cd_strings_add(arena, &lines,
-                       cd_format(arena, "%-8s %s", name, describe_choice(arena, toolkit, &picked->nvcc_choice)));
+                       cd_format(arena, "%-8s %s", name, describe_choice(arena, toolkit, &picked->cuda_choice)));
         cd_strings_add(arena, &lines,
                        cd_format(arena, "%-8s %s", "", describe_choice(arena, compiler, &picked->compiler_choice)));
         if (outlook->first_error != CD_NO_RULE)

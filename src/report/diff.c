@@ -1,9 +1,7 @@
 /* Compares two reports: their findings, then their facts, by the same shapes that write them. */
-#include "compare.h"
-
+#include "doctor/facts_json.h"
+#include "report/compare.h"
 #include "report/report.h"
-
-#include <string.h>
 
 /* What most often explains why one machine builds and another does not comes first. */
 static const char *const by_relevance[] = {"build.",

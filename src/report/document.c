@@ -1,5 +1,5 @@
 /* Builds the report from a diagnosis. docs/report.schema.json describes it. */
-#include "repair/repair.h"
+#include "doctor/facts_json.h"
 #include "report/report.h"
 #include "report/text.h"
 
@@ -41,7 +41,7 @@ static cJSON *finding_to_json(cd_arena *arena, const cd_facts *facts, const cd_f
     cd_json_add_strings(json, "evidence", finding->evidence);
     cJSON *fix = cJSON_AddObjectToObject(json, "fix");
     cJSON_AddStringToObject(fix, "summary", cd_or(finding->fix.summary, ""));
-    cd_json_add_strings(fix, "commands", cd_fix_commands(arena, &finding->fix, facts->system.shell));
+    cd_json_add_strings(fix, "commands", cd_fix_commands(arena, &finding->fix, &facts->system));
     return json;
 }
 

@@ -1,6 +1,6 @@
 /* Replaces the names of people and machines. Only the name changes, never the folders around it, and different names
    get different placeholders, so paths compare after redaction as they did before. */
-#include "redaction.h"
+#include "report/redaction.h"
 
 #include <string.h>
 

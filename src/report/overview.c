@@ -1,44 +1,17 @@
 /* The rows at the top of a report, and the sentence at its end. */
+#include "core/files.h"
+#include "core/fit.h"
+#include "core/relations.h"
+#include "machine/driver/resolve.h"
+#include "machine/msvc/resolve.h"
 #include "report/text.h"
 
-typedef enum { TOOLKIT, COMPILER, LIBRARIES, BUILD_TOOL, DRIVER, NO_ROW } subject;
-
-static subject subject_of(cd_rule_id rule)
-{
-    const char *group = cd_rule_of(rule)->group;
-    switch (rule) {
-    case CD_CUDART_MISSING:
-    case CD_CUBLAS_MISSING:
-    case CD_NVTX_MISSING:
-    case CD_LIBRARY_MISSING:
-        return LIBRARIES;
-    case CD_TEMP_DIR_UNUSABLE:
-    case CD_PDB_UNWRITABLE:
-        return NO_ROW;
-    case CD_NVHPC_LOCALRC_STALE:
-        return COMPILER;
-    case CD_VS_INTEGRATION_MISSING:
-    case CD_VS_INTEGRATION_MISMATCH:
-    case CD_CUDA_TOOLKIT_DIR_UNSET:
-        return BUILD_TOOL;
-    default:
-        break;
-    }
-    if (cd_equals(group, "Toolkit") || cd_equals(group, "HPC SDK"))
-        return TOOLKIT;
-    if (cd_equals(group, "Host compiler") || cd_equals(group, "Windows"))
-        return COMPILER;
-    if (cd_equals(group, "CMake") || cd_equals(group, "PyTorch"))
-        return BUILD_TOOL;
-    return cd_equals(group, "Driver") ? DRIVER : NO_ROW;
-}
-
-static cd_row_status status_of(const cd_diagnosis *diagnosis, subject about, cd_row_status otherwise)
+static cd_row_status status_of(const cd_diagnosis *diagnosis, cd_topic about, cd_row_status otherwise)
 {
     cd_row_status status = otherwise;
     CD_EACH (const cd_finding, finding, diagnosis->findings.all) {
         cd_row_status own = finding->severity == CD_ERROR ? CD_ROW_FAILED : CD_ROW_WARNING;
-        if (subject_of(finding->rule) == about && finding->severity != CD_NOTE && own > status)
+        if (cd_rule_of(finding->rule)->row == about && finding->severity != CD_NOTE && own > status)
             status = own;
     }
     return status;
@@ -49,19 +22,6 @@ static cd_row_status program_status(const cd_facts *facts, const char *path, boo
     return cd_failure_of(facts, path) ? CD_ROW_FAILED : is_known ? CD_ROW_OK : CD_ROW_IDLE;
 }
 
-static const char *toolkit_text(const cd_toolchain *picked)
-{
-    const cd_nvcc *nvcc = picked->nvcc;
-    if (!nvcc)
-        return picked->facts->nvccs.known && !cd_is_undescribed(picked, &picked->nvcc_choice) ? "none found"
-                                                                                              : "unknown";
-    cd_toolkit wrapped = {.version = nvcc->version, .root = nvcc->path};
-    const cd_toolkit *toolkit = picked->toolkit ? picked->toolkit : &wrapped;
-    const char *source = picked->nvcc_choice.source;
-    return cd_format(picked->arena, "%-10s %s (%s)", cd_toolkit_title(picked->arena, toolkit), toolkit->root,
-                     cd_equals(source, "PATH") ? "first nvcc on PATH" : cd_format(picked->arena, "from %s", source));
-}
-
 static const char *compiler_text(const cd_toolchain *picked)
 {
     const cd_choice *choice = &picked->compiler_choice;
@@ -69,9 +29,8 @@ static const char *compiler_text(const cd_toolchain *picked)
         return cd_format(picked->arena, "%s (from %s)", choice->named, choice->source);
     if (!picked->compiler)
         return picked->facts->compilers.known ? "none found" : "unknown";
-    const char *origin = !choice->source || cd_equals(choice->source, "PATH")
-                             ? ""
-                             : cd_format(picked->arena, " (from %s)", choice->source);
+    const char *origin =
+        !choice->source || choice->origin == CD_ON_PATH ? "" : cd_format(picked->arena, " (from %s)", choice->source);
     return cd_format(picked->arena, "%-10s %s%s", cd_compiler_title(picked->arena, picked->compiler),
                      picked->compiler->path, origin);
 }
@@ -141,29 +100,29 @@ cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis)
     if (!picked)
         return rows;
     const cd_facts *facts = picked->facts;
-    cd_row_status tool_status = status_of(diagnosis, BUILD_TOOL, CD_ROW_OK);
-    if (picked->tool == CD_TOOL_CMAKE || picked->tool == CD_TOOL_MSBUILD)
-        add_row(
-            arena, &rows,
-            (cd_row){picked->tool == CD_TOOL_CMAKE ? tool_status : CD_ROW_OK, "CMake", cd_cmake_row(arena, picked)});
-    if (picked->tool == CD_TOOL_PYTORCH)
-        add_row(arena, &rows, (cd_row){tool_status, "PyTorch", cd_pytorch_row(arena, picked)});
-    if (picked->os == CD_WINDOWS)
+    if (picked->tool->describe)
         add_row(arena, &rows,
-                (cd_row){picked->tool == CD_TOOL_MSBUILD ? tool_status : CD_ROW_IDLE, "Visual Studio",
-                         cd_visual_studio_row(arena, picked)});
+                (cd_row){status_of(diagnosis, CD_TOOL_ROW, CD_ROW_OK), picked->tool->row_title,
+                         picked->tool->describe(picked)});
+    cd_row_status studio =
+        picked->invocation.studio.passes_own_ccbin ? status_of(diagnosis, CD_STUDIO_ROW, CD_ROW_OK) : CD_ROW_IDLE;
+    add_row(arena, &rows, (cd_row){studio, "Visual Studio", cd_visual_studio_row(arena, picked)});
 
-    cd_row_status nvcc = program_status(facts, picked->nvcc_choice.path, picked->nvcc != NULL);
+    cd_row_status nvcc = program_status(facts, picked->cuda_choice.path, picked->nvcc || picked->toolkit);
     cd_row_status compiler = program_status(facts, picked->compiler_choice.path, picked->compiler != NULL);
-    add_row(arena, &rows, (cd_row){status_of(diagnosis, TOOLKIT, nvcc), "Toolkit", toolkit_text(picked)});
-    add_row(arena, &rows, (cd_row){status_of(diagnosis, COMPILER, compiler), "Host compiler", compiler_text(picked)});
+    add_row(arena, &rows,
+            (cd_row){status_of(diagnosis, CD_TOOLKIT_ROW, nvcc), "Toolkit", picked->cuda->describe_toolkit(picked)});
+    add_row(
+        arena, &rows,
+        (cd_row){status_of(diagnosis, CD_COMPILER_ROW, compiler), picked->cuda->compiler_row, compiler_text(picked)});
     if (picked->toolkit)
         add_row(arena, &rows,
-                (cd_row){status_of(diagnosis, LIBRARIES, CD_ROW_OK), "Libraries", libraries_text(picked)});
+                (cd_row){status_of(diagnosis, CD_LIBRARIES_ROW, CD_ROW_OK), "Libraries", libraries_text(picked)});
     const char *driver_text = cd_driver_row(arena, picked);
-    bool has_driver = !cd_finding_of(&diagnosis->findings, CD_DRIVER_MISSING) && !cd_equals(driver_text, "unknown");
+    bool has_driver =
+        !cd_finding_of(&diagnosis->findings, CD_DRIVER_MISSING) && cd_driver_state_of(facts) != CD_DRIVER_UNKNOWN;
     cd_row_status driver = has_driver ? CD_ROW_OK : CD_ROW_IDLE;
-    add_row(arena, &rows, (cd_row){status_of(diagnosis, DRIVER, driver), "Driver", driver_text});
+    add_row(arena, &rows, (cd_row){status_of(diagnosis, CD_DRIVER_ROW, driver), "Driver", driver_text});
     add_row(arena, &rows, trial_row(picked));
     return rows;
 }
@@ -209,7 +168,7 @@ static const char *clause_on_other(const cd_outlook *judged, const cd_outlook *o
     const cd_toolchain *picked = judged->toolchain;
     const cd_toolchain *rival = other->toolchain;
     cd_arena *arena = picked->arena;
-    const char *tool = cd_tool_title(rival->tool);
+    const char *tool = cd_build_title(rival);
     if (other->first_error != CD_NO_RULE && judged->first_error == CD_NO_RULE)
         return cd_format(arena, "; %s will fail (%s)", tool, cd_rule_of(other->first_error)->id);
     if (other->first_error != CD_NO_RULE)
@@ -230,15 +189,15 @@ const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
     if (!picked)
         return log_sentence(arena, diagnosis);
     const cd_build *build = &picked->facts->build;
-    const cd_outlook *judged = &diagnosis->outlooks[picked->tool];
+    const cd_outlook *judged = diagnosis->judged;
     bool is_proven = picked->facts->trial.status == CD_PASSED;
-    const char *what = build->command.count              ? "This nvcc command"
-                       : picked->tool == CD_TOOL_PYTORCH ? "A PyTorch extension build"
-                       : build->project ? cd_format(arena, "%s on this project", cd_tool_title(picked->tool))
-                                        : cd_tool_title(picked->tool);
+    const char *what = build->command.count        ? cd_format(arena, "This %s command", picked->cuda->title)
+                       : picked->tool->build_title ? picked->tool->build_title
+                       : build->project            ? cd_format(arena, "%s on this project", cd_build_title(picked))
+                                                   : cd_build_title(picked);
     const char *outcome = judged->first_error != CD_NO_RULE ? "will fail" : is_proven ? "works" : "should work";
     cd_buffer out = {.arena = arena};
-    if (cd_equals(cd_rule_of(judged->first_error)->group, "Driver"))
+    if (cd_rule_of(judged->first_error)->group == CD_DRIVER_RULES)
         cd_put_format(&out, "%s %s from this shell, but its programs will not run here", what,
                       is_proven ? "builds" : "should build");
     else
@@ -246,9 +205,9 @@ const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
     if (judged->first_error == CD_NO_RULE && cd_first_error(&diagnosis->findings))
         cd_put(&out, ", but the build in the log failed");
     size_t own_length = out.length;
-    for (int tool = 0; tool < CD_TOOL_COUNT && !build->command.count; tool++)
-        if (diagnosis->outlooks[tool].toolchain && tool != (int)picked->tool)
-            cd_put(&out, clause_on_other(judged, &diagnosis->outlooks[tool]));
+    CD_EACH (const cd_outlook, other, diagnosis->outlooks)
+        if (other->toolchain && other != judged && !build->command.count)
+            cd_put(&out, clause_on_other(judged, other));
     cd_put(&out, tally(arena, &diagnosis->findings, out.length == own_length ? ": " : ". Found "));
     return cd_buffer_text(&out);
 }

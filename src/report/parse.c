@@ -1,4 +1,5 @@
 /* Reads a saved report, and refuses one that is damaged or from a newer format. */
+#include "doctor/facts_json.h"
 #include "report/report.h"
 
 #include <string.h>

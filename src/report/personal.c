@@ -1,5 +1,5 @@
 /* Who and what a machine's report must not name. */
-#include "redaction.h"
+#include "report/redaction.h"
 
 #include <string.h>
 

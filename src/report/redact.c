@@ -1,5 +1,5 @@
 /* Makes a report safe to share, string by string. */
-#include "redaction.h"
+#include "report/redaction.h"
 
 #include <string.h>
 

@@ -4,6 +4,8 @@
 
 #include "report/report.h"
 
+#include <cjson/cJSON.h>
+
 #define CD_REDACTED "REDACTED"
 
 /* Where a name can be replaced without touching a word that is only spelled the same. Each includes those above. */

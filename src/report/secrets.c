@@ -1,5 +1,5 @@
 /* Finds credentials and hardware identifiers by their form, and then wherever else their values appear. */
-#include "redaction.h"
+#include "report/redaction.h"
 
 #include <string.h>
 

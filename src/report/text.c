@@ -1,6 +1,6 @@
 /* The report for a terminal: what the build will use, each problem with its proof and its cure, then the verdict. */
 #include "report/text.h"
-#include "repair/repair.h"
+#include "core/relations.h"
 
 #include <string.h>
 
@@ -66,16 +66,16 @@ static void put_rows(page *p, cd_rows rows)
     cd_put(&p->out, rows.count ? "\n" : "");
 }
 
-static void put_fix(page *p, const cd_fix *fix, cd_shell shell)
+static void put_fix(page *p, const cd_fix *fix, const cd_system *system)
 {
     if (fix->summary)
         put_line(p, "  fix: ", NULL, fix->summary);
-    cd_strings commands = cd_fix_commands(p->out.arena, fix, shell);
+    cd_strings commands = cd_fix_commands(p->out.arena, fix, system);
     CD_EACH (const char, command, commands)
         put_line(p, "    ", CYAN, command);
 }
 
-static void put_finding(page *p, const cd_finding *finding, cd_shell shell, bool in_full)
+static void put_finding(page *p, const cd_finding *finding, const cd_system *system, bool in_full)
 {
     static const char *const colors[] = {BOLD, YELLOW, RED};
     cd_arena *arena = p->out.arena;
@@ -89,7 +89,7 @@ static void put_finding(page *p, const cd_finding *finding, cd_shell shell, bool
         return;
     CD_EACH (const char, evidence, finding->evidence)
         put_line(p, "  ", NULL, shortened(arena, evidence));
-    put_fix(p, &finding->fix, shell);
+    put_fix(p, &finding->fix, system);
 }
 
 /* To stay on one screen, notes, symptoms and ignored findings get one line. */
@@ -100,11 +100,35 @@ static void put_findings(page *p, const cd_diagnosis *diagnosis, bool verbose)
         bool in_full =
             verbose || (finding->severity != CD_NOTE && !finding->ignored && finding->caused_by == CD_NO_RULE);
         cd_put(&p->out, needs_gap && in_full ? "\n" : "");
-        put_finding(p, finding, diagnosis->facts->system.shell, in_full);
+        put_finding(p, finding, &diagnosis->facts->system, in_full);
         cd_put(&p->out, in_full ? "\n" : "");
         needs_gap = !in_full;
     }
     cd_put(&p->out, needs_gap ? "\n" : "");
+}
+
+static void add_option(cd_arena *arena, cd_strings *words, const char *option, const char *value)
+{
+    if (!cd_is_empty(value))
+        cd_strings_add_all(arena, words, CD_STRINGS(arena, option, value));
+}
+
+/* The `run` command that repairs the build that these facts describe. */
+static const char *run_example(cd_arena *arena, const cd_facts *facts)
+{
+    const cd_build *build = &facts->build;
+    cd_strings required = cd_strings_copy(arena, build->require);
+    cd_strings_add(arena, &required, build->require_gpu ? "gpu" : NULL);
+    bool is_here = cd_path_equals(facts->system.os, build->project, facts->system.current_folder);
+    cd_strings words = CD_STRINGS(arena, "cudadoctor", "run");
+    add_option(arena, &words, "--build", build->tool_named && !build->command.count ? build->tool->name : NULL);
+    add_option(arena, &words, "--project", is_here ? NULL : build->project);
+    add_option(arena, &words, "--require", cd_join(arena, required, ","));
+    add_option(arena, &words, "--arch", cd_join(arena, build->archs, ","));
+    add_option(arena, &words, "--nvcc", build->nvcc);
+    add_option(arena, &words, "--ccbin", build->ccbin);
+    add_option(arena, &words, "--cmake", build->cmake);
+    return cd_format(arena, "%s -- COMMAND", cd_quote_command(arena, facts->system.shell, words));
 }
 
 static void put_verdict(page *p, const cd_diagnosis *diagnosis, cd_text_style style)
@@ -115,7 +139,7 @@ static void put_verdict(page *p, const cd_diagnosis *diagnosis, cd_text_style st
             first = finding;
     if (diagnosis->picked && !style.replayed && cd_run_would_cure(&diagnosis->findings))
         cd_put_format(&p->out, "To build now, without changing this machine: %s\n",
-                      cd_printable(p->out.arena, cd_run_example(p->out.arena, diagnosis->facts)));
+                      cd_printable(p->out.arena, run_example(p->out.arena, diagnosis->facts)));
     put(p, !first ? GREEN : first->severity == CD_ERROR ? RED : YELLOW, cd_verdict_sentence(p->out.arena, diagnosis));
     if (first)
         cd_put_format(&p->out, ". Details: cudadoctor rules %s\n", cd_rule_of(first->rule)->id);

@@ -34,12 +34,4 @@ const char *cd_render_text(cd_arena *arena, const cd_diagnosis *diagnosis, cd_te
 /* One line of text, with control characters spelled out, so that a terminal does not obey them. */
 const char *cd_printable(cd_arena *arena, const char *text);
 
-/* Rows and details that the subjects' own modules word. A row is NULL where there is nothing to show. */
-const char *cd_driver_row(cd_arena *arena, const cd_toolchain *picked);
-const char *cd_cmake_row(cd_arena *arena, const cd_toolchain *picked);
-const char *cd_pytorch_row(cd_arena *arena, const cd_toolchain *picked);
-const char *cd_visual_studio_row(cd_arena *arena, const cd_toolchain *picked);
-/* Lines for --verbose; one that starts without a blank is a heading. */
-cd_strings cd_windows_details(cd_arena *arena, const cd_facts *facts);
-
 #endif

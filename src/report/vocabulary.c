@@ -1,5 +1,6 @@
 /* Tells a name that is only a name from one that is also a word of the report: a user may be called cuda. */
-#include "redaction.h"
+#include "doctor/facts_json.h"
+#include "report/redaction.h"
 
 #include <string.h>
 

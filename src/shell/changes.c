@@ -1,5 +1,5 @@
 /* Changing an environment, and telling how two differ. */
-#include "repair/repair.h"
+#include "shell/changes.h"
 
 /* Empty entries are kept: they stand for the current folder, which is the user's choice. */
 static cd_strings entries_but(cd_arena *arena, cd_os os, const char *list, const char *unwanted)

@@ -61,7 +61,7 @@ static const char *put_path(cd_buffer *variables, cd_buffer *path, cd_os os, con
     return NULL;
 }
 
-cd_script cd_write_github_script(cd_arena *arena, cd_os os, const cd_env *before, cd_changes changes)
+cd_shell_script cd_write_github_script(cd_arena *arena, cd_os os, const cd_env *before, cd_changes changes)
 {
     cd_buffer variables = {.arena = arena};
     cd_buffer path = {.arena = arena};
@@ -75,7 +75,7 @@ cd_script cd_write_github_script(cd_arena *arena, cd_os os, const cd_env *before
         else
             put_variable(&variables, change->name, change->value);
         if (refusal)
-            return (cd_script){.refusal = refusal};
+            return (cd_shell_script){.refusal = refusal};
     }
-    return (cd_script){cd_buffer_text(&variables), cd_buffer_text(&path), NULL};
+    return (cd_shell_script){cd_buffer_text(&variables), cd_buffer_text(&path), NULL};
 }

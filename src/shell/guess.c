@@ -1,4 +1,4 @@
-#include "shell/writer.h"
+#include "shell/shell.h"
 
 static bool shell_called(cd_arena *arena, cd_os os, const char *program, cd_shell *shell)
 {

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+const char *const cd_shell_names[] = {"bash", "zsh", "fish", "powershell", "cmd", "github", NULL};
+
 const cd_shell_writer *cd_writer_for(cd_shell shell)
 {
     switch (shell) {
@@ -70,4 +72,9 @@ const char *cd_quote_command(cd_arena *arena, cd_shell shell, cd_strings argv)
     /* PowerShell takes a line that starts with a quote for a string to print. */
     bool needs_call = shell == CD_POWERSHELL && words.count && strchr("'\"", words.items[0][0]);
     return cd_format(arena, "%s%s", needs_call ? "& " : "", cd_join(arena, words, " "));
+}
+
+bool cd_is_inert_path(cd_os os, const char *path)
+{
+    return !strpbrk(path, os == CD_WINDOWS ? "\"%!^&|<>\r\n" : "\"$`\\\r\n");
 }

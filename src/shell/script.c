@@ -53,7 +53,8 @@ static const char *culprit(cd_host *host, cd_arena *arena, cd_shell shell, const
     return "";
 }
 
-cd_script cd_write_script(cd_host *host, cd_arena *arena, cd_shell shell, const cd_env *before, const cd_env *after)
+cd_shell_script cd_write_script(cd_host *host, cd_arena *arena, cd_shell shell, const cd_env *before,
+                                const cd_env *after)
 {
     cd_changes changes = cd_env_differences(arena, host->os, before, after);
     if (shell == CD_GITHUB)
@@ -62,10 +63,10 @@ cd_script cd_write_script(cd_host *host, cd_arena *arena, cd_shell shell, const 
     CD_EACH (const cd_change, change, changes) {
         line written = line_for(host, arena, shell, change);
         if (written.obstacle)
-            return (cd_script){.refusal = cd_format(arena, "%s cannot be set in %s: it holds %s%s", change->name,
-                                                    cd_shell_names[shell], written.obstacle,
-                                                    culprit(host, arena, shell, change))};
+            return (cd_shell_script){.refusal = cd_format(arena, "%s cannot be set in %s: it holds %s%s", change->name,
+                                                          cd_shell_names[shell], written.obstacle,
+                                                          culprit(host, arena, shell, change))};
         cd_put_format(&out, "%s%s", written.text, shell == CD_CMD ? "\r\n" : "\n");
     }
-    return (cd_script){.text = cd_buffer_text(&out)};
+    return (cd_shell_script){.text = cd_buffer_text(&out)};
 }

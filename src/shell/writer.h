@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_SHELL_WRITER_H
 #define CUDADOCTOR_SHELL_WRITER_H
 
-#include "repair/repair.h"
+#include "shell/changes.h"
 
 /* Each function gives the text to type, or NULL if the shell cannot hold the text as data. */
 typedef struct cd_shell_writer {
@@ -32,6 +32,6 @@ const char *cd_powershell_ascii_set(cd_arena *arena, const char *name, const cha
 /* Why cmd cannot take the text as data, such as "a percent sign"; NULL if it can. */
 const char *cd_cmd_obstacle(const char *text);
 
-cd_script cd_write_github_script(cd_arena *arena, cd_os os, const cd_env *before, cd_changes changes);
+cd_shell_script cd_write_github_script(cd_arena *arena, cd_os os, const cd_env *before, cd_changes changes);
 
 #endif

@@ -1,9 +1,11 @@
 /* The input goes straight to each parser of text, which allows far more runs than the whole program does. */
 #include "machine.h"
 
+#include "compilers/nvcc/options.h"
 #include "explain/explain.h"
 #include "machine/driver/probe.h"
 #include "machine/msvc/probe.h"
+#include "machine/toolkit/probe.h"
 #include "net/net.h"
 #include "tools/pip/probe.h"
 
@@ -11,8 +13,8 @@ static void parse_as(cd_arena *arena, cd_os os, const char *text)
 {
     cd_facts facts = {.system = {.os = os, .current_folder = os == CD_WINDOWS ? "C:\\work" : "/work"}};
     cd_parse_nvcc_arguments(arena, &facts, cd_find_nvcc_command(arena, os, text, &facts.build.command_folder),
-                            CD_NEW(arena, cd_nvcc_options));
-    cd_parse_nvcc_arguments(arena, &facts, cd_split_nvcc_flags(arena, os, text), CD_NEW(arena, cd_nvcc_options));
+                            CD_NEW(arena, cd_compile_options));
+    cd_parse_nvcc_arguments(arena, &facts, cd_split_nvcc_flags(arena, os, text), CD_NEW(arena, cd_compile_options));
 
     cd_env env = {0};
     cd_env_set(arena, &env, os, "PATH", text);

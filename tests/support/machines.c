@@ -1,5 +1,7 @@
 #include "machines.h"
 
+#include "doctor/facts_json.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

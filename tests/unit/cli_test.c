@@ -39,7 +39,7 @@ static void wrong_usage_is_named_and_prints_no_document(void **state)
         {"explain --quick", "explain has no option --quick"},
         {"check extra", "unexpected argument 'extra'"},
         {"diff one", "an argument is missing"},
-        {"check -- make", "must be an nvcc command"},
+        {"check -- make", "must be a command of nvcc or Clang"},
         {"check --build cmake -- nvcc k.cu", "cannot be combined"},
         {"--build msbuild", "only on Windows"},
         {"--project /nowhere", "is not a folder"},

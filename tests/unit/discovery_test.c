@@ -2,7 +2,10 @@
 #include "support/fixture.h"
 #include "support/memory_host.h"
 
+#include "compilers/registry.h"
+#include "core/files.h"
 #include "doctor/examine.h"
+#include "tools/registry.h"
 
 #include <string.h>
 
@@ -20,7 +23,7 @@ static const cd_toolchain *examine(memory_host *machine, cd_build build)
 {
     build.quick = true;
     return cd_resolve(machine->arena, cd_examine(&machine->host, machine->arena, &machine->env, &build, false),
-                      CD_TOOL_NVCC);
+                      cd_tool_named("nvcc"));
 }
 
 static size_t starts_of(const memory_host *machine, const char *program)

@@ -1,4 +1,5 @@
 /* Reading what a driver says, and which code runs on which GPU. */
+#include "core/fit.h"
 #include "machine/driver/probe.h"
 #include "machine/driver/resolve.h"
 
@@ -91,9 +92,9 @@ static void code_for_gpus(void **state)
     };
     cd_toolkit toolkit = {.version = cd_version_of(13, 0), .archs = CD_STRINGS(*state, "90", "75", "80")};
     for (size_t i = 0; i < CD_COUNT(cases); i++) {
-        cd_toolchain picked = {.arena = *state, .toolkit = &toolkit};
+        cd_toolchain picked = {.arena = *state, .toolkit = &toolkit, .default_arch = cd_default_arch(&toolkit)};
         if (cases[i].built)
-            cd_add_arch(&picked, cases[i].built, "--arch");
+            cd_add_arch(&picked, cases[i].built, CD_ARCH_OF_OUR_OPTION, "--arch");
         if (cd_code_for(&picked, &(cd_gpu){.arch = cases[i].gpu}) != cases[i].code)
             fail_msg("%s on sm_%d", cd_or(cases[i].built, "the default"), cases[i].gpu);
     }

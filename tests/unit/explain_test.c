@@ -1,5 +1,6 @@
 /* The logs in tests/logs, and the health of the tables that they exercise. */
-#include "../../src/explain/matcher.h"
+#include "explain/explain.h"
+#include "explain/matcher.h"
 #include "support/log_cases.h"
 #include "support/real_host.h"
 
@@ -26,7 +27,7 @@ static const char *fault_in(cd_log_reader *reader, cd_arena *arena, const log_ca
     if (!cd_equals(log_causes(arena, &log), sample->causes))
         return cd_format(arena, "gives %s, not %s", log_causes(arena, &log), sample->causes);
 
-    cd_findings findings = cd_explain_log(arena, &log, CD_BASH);
+    cd_findings findings = cd_explain_log(arena, &log, &(cd_facts){.system.shell = CD_BASH});
     CD_EACH (const cd_finding, finding, findings.all)
         if (!finding->fix.summary || !cd_starts_with(finding->evidence.items[0], "line ") || finding->fix.changes.count)
             return cd_format(arena, "%s needs a quoted line, and a fix that is only text",
@@ -112,8 +113,7 @@ static void tables_name_only_clues_that_exist(void **state)
 {
     cd_arena *arena = ((real_host *)*state)->arena;
     cd_strings known = CD_STRINGS(arena, "it", "finished", "after_error", "after_source_error", "root", "repaired_root",
-                                  "cuda_dashed", "integration_variable", "host_gcc_major", "component",
-                                  "nvidia_package", "conda_package", "installer_package");
+                                  "integration_variable", "host_gcc_major");
     for (const cd_clue *clue = cd_clues; clue->name; clue++)
         cd_strings_add(arena, &known, clue->name);
 
@@ -179,7 +179,7 @@ static void symptoms_name_their_cause(void **state)
     cd_log_facts log = explain(real, "CUDA_ARCHITECTURES is empty for target \"a\".\n"
                                      "nvcc fatal : Could not set up the environment for Microsoft Visual Studio\n"
                                      "The input line is too long.\n");
-    cd_findings findings = cd_explain_log(real->arena, &log, CD_CMD);
+    cd_findings findings = cd_explain_log(real->arena, &log, &(cd_facts){.system.shell = CD_CMD});
     assert_string_equal(log_causes(real->arena, &log), "path-too-long vcvars-fails cmake-cuda-architectures-empty");
     CD_EACH (const cd_finding, finding, findings.all)
         assert_int_equal(finding->caused_by, finding_index == 0 ? CD_NO_RULE : CD_PATH_TOO_LONG);
@@ -188,7 +188,7 @@ static void symptoms_name_their_cause(void **state)
 static const char *first_command(const real_host *real, const char *text, cd_shell shell)
 {
     cd_log_facts log = explain(real, text);
-    return cd_explain_log(real->arena, &log, shell).all.items[0]->fix.steps.items[0]->line;
+    return cd_explain_log(real->arena, &log, &(cd_facts){.system.shell = shell}).all.items[0]->fix.steps.items[0]->line;
 }
 
 static void fixes_are_for_the_system_that_wrote_the_log(void **state)
@@ -198,6 +198,18 @@ static void fixes_are_for_the_system_that_wrote_the_log(void **state)
     assert_string_equal(first_command(*state, windows, CD_POWERSHELL), "$env:DISTUTILS_USE_SDK = '1'");
     assert_string_equal(first_command(*state, "/usr/bin/ld: cannot open: Internal error: writing file", CD_CMD),
                         "export TMPDIR=/var/tmp");
+}
+
+static void a_fix_keeps_the_flags_that_are_set(void **state)
+{
+    const real_host *real = *state;
+    cd_facts machine = {.system = {.os = CD_LINUX, .shell = CD_BASH, .package_manager = CD_DNF, .name = "Fedora"}};
+    cd_env_set(real->arena, &machine.environment, CD_LINUX, "NVCC_APPEND_FLAGS", "-lineinfo -ccbin g++-15");
+    cd_log_facts log =
+        explain(real, "#error -- unsupported GNU version! gcc versions later than 13 are not supported!");
+    const char *words = all_words_of(real->arena, cd_explain_log(real->arena, &log, &machine).all.items[0]);
+    assert_true(cd_contains(words, "export NVCC_APPEND_FLAGS='-lineinfo -ccbin /usr/bin/g++-13'"));
+    assert_true(cd_contains(words, "sudo dnf install gcc13-c++"));
 }
 
 static void a_path_from_the_log_stays_text_in_a_command(void **state)
@@ -233,6 +245,7 @@ int main(void)
         REAL_HOST_TEST(a_long_line_is_quoted_around_the_match),
         REAL_HOST_TEST(symptoms_name_their_cause),
         REAL_HOST_TEST(fixes_are_for_the_system_that_wrote_the_log),
+        REAL_HOST_TEST(a_fix_keeps_the_flags_that_are_set),
         REAL_HOST_TEST(a_path_from_the_log_stays_text_in_a_command),
         REAL_HOST_TEST(the_users_own_error_is_pointed_out),
         REAL_HOST_TEST(a_trials_output_needs_no_host),

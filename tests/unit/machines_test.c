@@ -1,5 +1,7 @@
 #include "support/machines.h"
 
+#include "core/relations.h"
+#include "doctor/facts_json.h"
 #include "explain/explain.h"
 #include "report/report.h"
 #include "report/text.h"

@@ -1,16 +1,16 @@
 #include "support/fixture.h"
 
-#include "core/toolchain.h"
+#include "compilers/nvcc/options.h"
 
-static cd_nvcc_options parse_on(cd_arena *arena, cd_facts *facts, const char *line)
+static cd_compile_options parse_on(cd_arena *arena, cd_facts *facts, const char *line)
 {
-    cd_nvcc_options options = {0};
+    cd_compile_options options = {0};
     facts->system.current_folder = "/work";
     cd_parse_nvcc_arguments(arena, facts, cd_split_command(arena, CD_LINUX, line), &options);
     return options;
 }
 
-static cd_nvcc_options parse(cd_arena *arena, const char *line)
+static cd_compile_options parse(cd_arena *arena, const char *line)
 {
     return parse_on(arena, CD_NEW(arena, cd_facts), line);
 }
@@ -32,7 +32,7 @@ static void reads_every_spelling(void **state)
 static void the_value_of_another_option_is_no_option(void **state)
 {
     cd_arena *arena = *state;
-    cd_nvcc_options options = parse(arena, "-Xptxas -c -MT k.o -x cu k.cu -o k");
+    cd_compile_options options = parse(arena, "-Xptxas -c -MT k.o -x cu k.cu -o k");
     assert_false(options.compile_only);
     assert_list(arena, options.inputs, "k.cu");
     assert_list(arena, options.left_out, "-Xptxas -c|-MT k.o|-x cu|-o k");
@@ -41,7 +41,7 @@ static void the_value_of_another_option_is_no_option(void **state)
 static void reads_architectures(void **state)
 {
     cd_arena *arena = *state;
-    cd_nvcc_options options =
+    cd_compile_options options =
         parse(arena, "-arch=sm_50 -arch sm_90a '-gencode=arch=compute_80,code=\"sm_86,compute_80\"'");
     assert_int_equal(options.archs.count, 4);
     assert_string_equal(cd_arch_text(arena, options.archs.items[0]), "90a");
@@ -68,7 +68,7 @@ static void knows_the_architectures_of_cmake_and_pytorch(void **state)
 static void nothing_that_a_shell_would_run_reaches_the_trial(void **state)
 {
     cd_arena *arena = *state;
-    cd_nvcc_options options =
+    cd_compile_options options =
         parse(arena, "'-DA=$(id)' '-l;id' '-I/`id`' '-std=c++17|id' -Xcompiler -fplugin=x -run -DB=1 '-I/a b'");
     assert_list(arena, options.safe, "-D|B=1|-I|/a b");
 }
@@ -79,7 +79,7 @@ static void follows_options_files_once(void **state)
     cd_facts *facts = CD_NEW(arena, cd_facts);
     cd_options_file file = {"a.rsp", CD_STRINGS(arena, "-ccbin", "g++", "-optf", "a.rsp", "-lm")};
     (void)CD_APPEND(arena, &facts->options_files, &file);
-    cd_nvcc_options options = parse_on(arena, facts, "--options-file a.rsp");
+    cd_compile_options options = parse_on(arena, facts, "--options-file a.rsp");
     assert_true(options.ccbin_from_file);
     assert_list(arena, options.libraries, "m");
     assert_false(parse_on(arena, facts, "-optf=a.rsp -ccbin g++").ccbin_from_file);
@@ -112,7 +112,7 @@ static void relative_paths_start_where_the_command_ran(void **state)
 
 static void an_option_without_its_value_is_never_handed_on(void **state)
 {
-    cd_nvcc_options options = parse(*state, "-Ofc max k.cu -ccbin");
+    cd_compile_options options = parse(*state, "-Ofc max k.cu -ccbin");
     assert_string_equal(options.unfinished, "-ccbin");
     assert_list(*state, options.inputs, "k.cu");
     assert_int_equal(options.unlisted.count, 0);

@@ -26,7 +26,8 @@ static int set_up(void **state)
     f->arena = arena;
     f->machine = memory_host_create(arena, CD_LINUX);
     f->facts.system.current_folder = "/p";
-    f->facts.cmake.version = cd_version_parse("3.28.3");
+    cd_cmake_facts *cmake = cd_add_section(arena, &f->facts, &cd_cmake_section);
+    cmake->version = cd_version_parse("3.28.3");
     f->reading =
         (cd_project_reading){.arena = arena, .host = &f->machine->host, .facts = &f->facts, .env = &f->machine->env};
     f->reading.call.source_folder = "/p";
@@ -149,7 +150,8 @@ static void forgets_what_dash_u_names(void **state)
     fixture *f = *state;
     memory_add_file(f->machine, "/p/b/CMakeCache.txt", "A:FILEPATH=/a\nAB:STRING=b\n");
     f->reading.call = cd_read_cmake_call(&f->reading, CD_STRINGS(f->arena, "-U", "A", "-B", "b"));
-    cd_cmake_settings entries = cd_read_cache(&f->reading, f->reading.call.build_folder, &f->facts.cmake.cache);
+    cd_cmake_cache cache = {0};
+    cd_cmake_settings entries = cd_read_cache(&f->reading, f->reading.call.build_folder, &cache);
     assert_null(cd_setting_named(&entries, "A"));
     assert_non_null(cd_setting_named(&entries, "AB"));
 }

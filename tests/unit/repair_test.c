@@ -2,7 +2,9 @@
 #include "support/fixture.h"
 #include "support/memory_host.h"
 
+#include "core/relations.h"
 #include "repair/repair.h"
+#include "tools/registry.h"
 
 static cd_env env_of(cd_arena *arena, cd_strings entries)
 {
@@ -12,7 +14,7 @@ static cd_env env_of(cd_arena *arena, cd_strings entries)
     return env;
 }
 
-static cd_script script_for(cd_arena *arena, cd_os os, cd_shell shell, const char *before, const char *after)
+static cd_shell_script script_for(cd_arena *arena, cd_os os, cd_shell shell, const char *before, const char *after)
 {
     cd_env old = env_of(arena, CD_STRINGS(arena, before));
     cd_env repaired = env_of(arena, CD_STRINGS(arena, after));
@@ -54,9 +56,9 @@ static void a_fix_gives_its_changes_and_then_its_steps(void **state)
     cd_fix_change(finding, CD_UNSET, "CC", NULL);
     cd_fix_change(finding, CD_PREPEND, "PATH", "C:\\bin");
     cd_fix_change(finding, CD_ACTIVATE, NULL, "C:\\V S\\vcvarsall.bat")->arguments = CD_STRINGS(*state, "amd64");
-    assert_list(*state, cd_fix_commands(*state, &finding->fix, CD_CMD),
+    assert_list(*state, cd_fix_commands(*state, &finding->fix, &(cd_system){.shell = CD_CMD}),
                 "set \"CC=\"|set \"PATH=C:\\bin;%PATH%\"|call \"C:\\V S\\vcvarsall.bat\" amd64|winget \"a b\"");
-    cd_strings lines = cd_fix_commands(*state, &finding->fix, CD_POWERSHELL);
+    cd_strings lines = cd_fix_commands(*state, &finding->fix, &(cd_system){.shell = CD_POWERSHELL});
     assert_string_equal(lines.items[1], "$env:PATH = 'C:\\bin;' + $env:PATH");
     assert_true(cd_starts_with(lines.items[2], "cmd /d /c call 'C:\\V S\\vcvarsall.bat' amd64 '>nul' '&&' set |"));
 }
@@ -67,10 +69,11 @@ static void a_change_that_a_shell_cannot_hold_becomes_a_comment(void **state)
     for (size_t i = 0; i < CD_COUNT(values); i++) {
         cd_finding *finding = new_finding(&(cd_findings){.arena = *state}, CD_CUDA_PATH_INVALID);
         cd_fix_change(finding, CD_SET, "CUDA_PATH", values[i]);
-        assert_list(*state, cd_fix_commands(*state, &finding->fix, CD_CMD),
+        assert_list(*state, cd_fix_commands(*state, &finding->fix, &(cd_system){.shell = CD_CMD}),
                     "rem This shell cannot spell the new CUDA_PATH safely. Use: cudadoctor run -- COMMAND");
         finding->fix.changes.items[0]->name = "A;reboot";
-        assert_false(cd_contains(cd_fix_commands(*state, &finding->fix, CD_BASH).items[0], "reboot"));
+        assert_false(
+            cd_contains(cd_fix_commands(*state, &finding->fix, &(cd_system){.shell = CD_BASH}).items[0], "reboot"));
     }
 }
 
@@ -109,7 +112,7 @@ static void a_script_for_windows_suits_how_its_shell_reads(void **state)
     assert_string_equal(script_for(*state, CD_WINDOWS, CD_BASH, NULL, "Path=C:\\a;C:\\b").text,
                         "export PATH=\"$(/usr/bin/cygpath -up 'C:\\a;C:\\b')\"\n");
     assert_string_equal(script_for(*state, CD_WINDOWS, CD_CMD, "Path=x", "PATH=x").text, "");
-    cd_script refused = script_for(*state, CD_WINDOWS, CD_CMD, NULL, "PATH=C:\\a;%JAVA_HOME%\\bin");
+    cd_shell_script refused = script_for(*state, CD_WINDOWS, CD_CMD, NULL, "PATH=C:\\a;%JAVA_HOME%\\bin");
     assert_null(refused.text);
     assert_string_equal(refused.refusal, "PATH cannot be set in cmd: it holds a percent sign, in %JAVA_HOME%\\bin");
     const char *overlong = cd_format(*state, "LIB=%09000d", 0);
@@ -125,7 +128,7 @@ static void github_gets_new_entries_in_one_file_and_all_else_in_the_other(void *
         {"CC=gcc", NULL, "CC=\n", ""},
         {NULL, "A=1\nCUDADOCTOR_END\nB=2", "A<<CUDADOCTOR_END_\n1\nCUDADOCTOR_END\nB=2\nCUDADOCTOR_END_\n", ""}};
     for (size_t i = 0; i < CD_COUNT(cases); i++) {
-        cd_script script = script_for(*state, CD_LINUX, CD_GITHUB, cases[i][0], cases[i][1]);
+        cd_shell_script script = script_for(*state, CD_LINUX, CD_GITHUB, cases[i][0], cases[i][1]);
         assert_string_equal(script.text, cases[i][2]);
         assert_string_equal(script.path, cases[i][3]);
     }
@@ -170,22 +173,23 @@ static void the_command_tells_the_build(void **state)
                                   "uv pip install .", "python3 -u -m pip wheel",
                                   "python -mbuild",   "python src/setup.py develop"};
     for (size_t i = 0; i < CD_COUNT(python); i++)
-        assert_int_equal(build_of(*state, CD_LINUX, python[i], (cd_build){0}).tool, CD_TOOL_PYTORCH);
+        assert_ptr_equal(build_of(*state, CD_LINUX, python[i], (cd_build){0}).tool, cd_tool_named("pytorch"));
     const char *const others[] = {"make pip", "pipx run x", "python train.py -m pip", "python -m pytest", "cmake-gui"};
     for (size_t i = 0; i < CD_COUNT(others); i++) {
         cd_build build = build_of(*state, CD_LINUX, others[i], (cd_build){0});
-        assert_true(build.tool == CD_TOOL_NVCC && !build.tool_named);
+        assert_true(!build.tool && !build.tool_named);
     }
-    assert_int_equal(build_of(*state, CD_WINDOWS, "C:\\VS\\MSBuild.EXE a.sln", (cd_build){0}).tool, CD_TOOL_MSBUILD);
+    assert_ptr_equal(build_of(*state, CD_WINDOWS, "C:\\VS\\MSBuild.EXE a.sln", (cd_build){0}).tool,
+                     cd_tool_named("msbuild"));
     assert_list(*state, build_of(*state, CD_LINUX, "nvcc -arch=sm_90 k.cu", (cd_build){0}).command,
                 "nvcc|-arch=sm_90|k.cu");
 
     cd_build cmake = build_of(*state, CD_LINUX, "/opt/cmake -B build", (cd_build){0});
-    assert_int_equal(cmake.tool, CD_TOOL_CMAKE);
+    assert_ptr_equal(cmake.tool, cd_tool_named("cmake"));
     assert_string_equal(cmake.cmake, "/opt/cmake");
     assert_list(*state, cmake.cmake_arguments, "-B|build");
-    cd_build named = {.tool = CD_TOOL_CMAKE, .tool_named = true};
-    assert_int_equal(build_of(*state, CD_LINUX, "pip install .", named).tool, CD_TOOL_CMAKE);
+    cd_build named = {.tool = cd_tool_named("cmake"), .tool_named = true};
+    assert_ptr_equal(build_of(*state, CD_LINUX, "pip install .", named).tool, cd_tool_named("cmake"));
 }
 
 static void a_program_planted_in_the_current_folder_is_not_taken(void **state)

@@ -2,6 +2,7 @@
 #include "machines.h"
 #include "real_host.h"
 
+#include "doctor/facts_json.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -12,8 +13,8 @@ static const char *outcome_of(cd_arena *arena, const char *name, const cd_diagno
     cd_put(&out, name);
     CD_EACH (const cd_finding, finding, diagnosis->findings.all)
         cd_put_format(&out, " %s:%s", cd_severity_name(finding->severity), cd_rule_of(finding->rule)->id);
-    for (int tool = 0; tool < CD_TOOL_COUNT; tool++)
-        cd_put_format(&out, " %s:%d", cd_tool_names[tool], (int)diagnosis->outlooks[tool].first_error);
+    CD_EACH (const cd_outlook, outlook, diagnosis->outlooks)
+        cd_put_format(&out, " %s:%d", outlook->tool->name, (int)outlook->first_error);
     return cd_buffer_text(&out);
 }
 

@@ -1,6 +1,7 @@
 /* The facts in docs/report.schema.json are made from the shapes that write and read them. */
 #include "real_host.h"
 
+#include "doctor/facts_json.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -25,7 +26,8 @@ static cJSON *field_schema(cd_arena *arena, const cd_field *field)
 {
     static const char *const types[] = {
         [CD_FIELD_TEXT] = "string",    [CD_FIELD_NUMBER] = "integer", [CD_FIELD_FLAG] = "boolean",
-        [CD_FIELD_ANSWER] = "boolean", [CD_FIELD_VERSION] = "string", [CD_FIELD_CHOICE] = "string"};
+        [CD_FIELD_ANSWER] = "boolean", [CD_FIELD_VERSION] = "string", [CD_FIELD_CHOICE] = "string",
+        [CD_FIELD_ENTRY] = "string"};
     if (field->type == CD_FIELD_RECORD)
         return record_schema(arena, field->shape, false);
     if (field->type == CD_FIELD_LIST)
@@ -38,6 +40,8 @@ static cJSON *field_schema(cd_arena *arena, const cd_field *field)
     cd_strings choices = {0};
     for (const char *const *name = field->names; name && *name; name++)
         cd_strings_add(arena, &choices, **name ? *name : NULL);
+    for (size_t i = 0; field->entries && cd_entry_name(field, i); i++)
+        cd_strings_add(arena, &choices, cd_entry_name(field, i));
     if (choices.count)
         cd_json_add_strings(schema, "enum", choices);
     return schema;
@@ -78,8 +82,12 @@ static void the_schema_is_current(void **state)
         cd_read_text(real->host, real->arena, CD_SOURCE_DIR "/docs/report.schema.json", CD_REPORT_LIMIT);
     cJSON *schema = cJSON_Parse(saved);
     assert_non_null(cd_json_member(cd_json_member(schema, "$defs"), "facts"));
-    cJSON_ReplaceItemInObject(cd_json_member(schema, "$defs"), "facts",
-                              record_schema(real->arena, &cd_facts_shape, false));
+    cJSON *facts = record_schema(real->arena, &cd_facts_shape, false);
+    cd_section_list sections = cd_all_sections(real->arena);
+    CD_EACH (const cd_section, section, sections)
+        cJSON_AddItemToObject(cd_json_member(facts, "properties"), section->name,
+                              record_schema(real->arena, section->shape, false));
+    cJSON_ReplaceItemInObject(cd_json_member(schema, "$defs"), "facts", facts);
     cd_buffer current = {.arena = real->arena};
     put_json(&current, schema, 0);
     cd_put_char(&current, '\n');

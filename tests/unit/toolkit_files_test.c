@@ -1,7 +1,7 @@
 /* The parsers of a toolkit's own text. */
 #include "support/fixture.h"
 
-#include "doctor/examine.h"
+#include "machine/toolkit/probe.h"
 
 static cd_headers limits_in(cd_arena *arena, const char *text)
 {

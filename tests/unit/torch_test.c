@@ -1,6 +1,7 @@
 /* Finding torch from files alone, and reading its sources. */
 #include "memory_host.h"
 
+#include "machine/system/system.h"
 #include "tools/pip/probe.h"
 
 #include <setjmp.h>
@@ -66,9 +67,9 @@ static const cd_torch_facts *probe(memory_host *machine)
     cd_survey survey = {
         .arena = machine->arena, .host = &machine->host, .os = machine->host.os, .facts = facts, .env = machine->env};
     cd_probe_environment(&survey);
-    cd_probe_torch(&survey);
+    cd_discover_torch(&survey);
     assert_int_equal(machine->started.count, 0);
-    return &facts->torch;
+    return cd_torch_in(facts);
 }
 
 static void assert_torch_in(memory_host *machine, const char *site)

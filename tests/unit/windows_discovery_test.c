@@ -2,8 +2,11 @@
 #include "fixture.h"
 #include "memory_host.h"
 
+#include "core/relations.h"
 #include "doctor/examine.h"
-#include "machine/msvc/rules.h"
+#include "doctor/judge.h"
+#include "machine/msvc/resolve.h"
+#include "tools/registry.h"
 
 #define VSWHERE "C:\\Program Files (x86)\\Microsoft Visual Studio\\Installer\\vswhere.exe"
 #define RECORD "C:\\ProgramData\\Microsoft\\VisualStudio\\Packages\\_Instances\\0000aaaa\\state.json"
@@ -168,7 +171,7 @@ static void an_older_toolset_comes_with_its_platform_toolset(void **state)
 {
     memory_host *machine = too_new_for_msbuild(*state);
     add_toolset(machine, VS2022, "14.29.30133");
-    cd_build build = {.tool = CD_TOOL_MSBUILD, .tool_named = true};
+    cd_build build = {.tool = cd_tool_named("msbuild"), .tool_named = true};
     cd_fix fix = fix_of(machine, build);
     assert_true(cd_contains(fix.summary, "Platform Toolset to v142"));
     assert_true(cd_contains(fix.summary, "-T v142,version=14.29.30133"));
@@ -187,7 +190,7 @@ static void another_instance_is_activated_for_its_msbuild(void **state)
 {
     memory_host *machine = too_new_for_msbuild(*state);
     add_toolset(machine, VS2019, "14.29.30133");
-    cd_fix fix = fix_of(machine, (cd_build){.tool = CD_TOOL_MSBUILD, .tool_named = true});
+    cd_fix fix = fix_of(machine, (cd_build){.tool = cd_tool_named("msbuild"), .tool_named = true});
     assert_true(cd_contains(fix.summary, "Platform Toolset to v142"));
     assert_int_equal(fix.changes.count, 1);
     assert_string_equal(fix.changes.items[0]->value, VS2019 "\\VC\\Auxiliary\\Build\\vcvars64.bat");

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "machine/msvc/probe.h"
+#include "machine/msvc/resolve.h"
 #include <cmocka.h>
 
 static int make_arena(void **state)

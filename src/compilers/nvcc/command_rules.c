@@ -1,22 +1,8 @@
 /* Faults in what nvcc is given: its command line, and the variables that add to it. */
-#include "doctor/judge.h"
+#include "compilers/nvcc/nvcc.h"
+#include "core/build_tool.h"
 
 #include <string.h>
-
-/* Only a warning: the build may create the folder first, and compilers pass over one that is absent. */
-static void missing_folders(const cd_toolchain *picked, cd_findings *out, const char *option, cd_strings folders)
-{
-    cd_strings missing = {0};
-    CD_EACH (const char, folder, folders)
-        if (cd_is_gone(picked->facts, folder))
-            cd_strings_add_once(picked->arena, &missing, cd_format(picked->arena, "%s %s", option, folder));
-    if (!missing.count)
-        return;
-    cd_finding *f = cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_WARNING, "%s names %s", option,
-                                   missing.count > 1 ? "folders that do not exist" : "a folder that does not exist");
-    f->evidence = missing;
-    cd_fix_summary(f, "Correct the path, or take it off the command line");
-}
 
 static bool is_cl_option(const char *word)
 {
@@ -33,7 +19,7 @@ static bool is_stray(const cd_toolchain *picked, const char *input)
 
 static const char *first_stray(const cd_toolchain *picked)
 {
-    const cd_nvcc_options *options = &picked->options;
+    const cd_compile_options *options = &picked->options;
     cd_strings take_a_folder =
         CD_STRINGS(picked->arena, "-I", "-L", "-B", "-isystem", "-idirafter", "-iquote", "-rpath", "--sysroot");
     CD_EACH (const char, option, options->host_options)
@@ -83,26 +69,11 @@ static void inherited_words(const cd_toolchain *picked, cd_findings *out, const 
     cd_finding *f =
         cd_add_finding(out, CD_NVCC_STRAY_ARGUMENT, CD_ERROR,
                        "nvcc hands the variable %s to the host compiler, which takes it for a file", variable);
+    f->subject = variable;
     f->disproved_by = CD_LINKING;
     cd_add_evidence(f, "%s=%s", variable, cd_variable_of(picked, variable));
     cd_fix_summary(f, "Unset it");
     cd_fix_change(f, CD_UNSET, variable, NULL);
-}
-
-/* GCC passes over a folder that is absent, but stops at one that it may not read. */
-static void unreadable_include_folders(const cd_toolchain *picked, cd_findings *out, const char *variable)
-{
-    cd_strings folders = cd_env_list(picked->arena, picked->env, picked->os, variable);
-    CD_EACH (const char, folder, folders) {
-        if (cd_kind_at(picked->facts, folder) != CD_KIND_UNREADABLE)
-            continue;
-        cd_finding *f =
-            cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_ERROR, "%s names a folder that cannot be read", variable);
-        f->disproved_by = CD_COMPILING;
-        cd_add_evidence(f, "the compiler stops at %s with \"Permission denied\"", folder);
-        cd_fix_summary(f, "Take it out of %s", variable);
-        cd_fix_change(f, CD_REMOVE, variable, folder);
-    }
 }
 
 static void bad_options_file(cd_findings *out, const char *name, const char *fault, const char *advice)
@@ -128,19 +99,15 @@ static void bad_options_files(const cd_toolchain *picked, cd_findings *out)
         bad_options_file(out, picked->options.looping_file, "includes itself", "Take that line out");
 }
 
-void cd_judge_command_line(const cd_toolchain *picked, cd_findings *out)
+void cd_judge_nvcc_command(const cd_toolchain *picked, cd_findings *out)
 {
-    unreadable_include_folders(picked, out, "CPATH");
-    unreadable_include_folders(picked, out, "CPLUS_INCLUDE_PATH");
+
     if (picked->toolkit && picked->toolkit->layout != CD_LAYOUT_DEBIAN)
         inherited_words(picked, out, "INCLUDES");
-    if (picked->tool != CD_TOOL_NVCC)
-        return;
-    if (picked->toolkit && !picked->options.compile_only)
+    if (picked->toolkit && !picked->options.compile_only && cd_tool_has(picked, CD_LINKS_WITH_CUDA_COMPILER))
         inherited_words(picked, out, "LIBRARIES");
-    missing_folders(picked, out, "-I", picked->options.include_folders);
-    missing_folders(picked, out, "-isystem", picked->options.system_include_folders);
-    missing_folders(picked, out, "-L", picked->options.library_folders);
+    if (!cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED))
+        return;
     stray_argument(picked, out);
     if (picked->arguments.unfinished) {
         cd_finding *f =

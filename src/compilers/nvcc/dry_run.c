@@ -1,5 +1,8 @@
 /* What nvcc makes of the build's options, without building. */
-#include "doctor/examine.h"
+#include "compilers/nvcc/nvcc.h"
+#include "core/build_tool.h"
+#include "machine/msvc/probe.h"
+#include "machine/toolkit/probe.h"
 
 enum { KEPT_OUTPUT = 32 * 1024 };
 
@@ -21,7 +24,7 @@ static void read_refusal(cd_survey *survey, const cd_job *job, void *subject)
 /* With no input file, nvcc checks its options and stops, so even those that a trial leaves out are safe here. */
 static void ask_about_unlisted_options(cd_survey *survey, const cd_toolchain *picked)
 {
-    if (picked->tool != CD_TOOL_NVCC || !picked->nvcc || !picked->options.unlisted.count)
+    if (!cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED) || !picked->nvcc || !picked->options.unlisted.count)
         return;
     cd_strings command = CD_STRINGS(survey->arena, picked->nvcc->path, "--dryrun", "--use-local-env");
     cd_strings_add_all(survey->arena, &command, picked->options.unlisted);
@@ -32,12 +35,15 @@ static void ask_about_unlisted_options(cd_survey *survey, const cd_toolchain *pi
 
 void cd_probe_dry_run(cd_survey *survey, const cd_toolchain *picked)
 {
+    if (survey->os == CD_WINDOWS)
+        cd_probe_vcvars(survey, picked);
     ask_about_unlisted_options(survey, picked);
     /* On Windows even a dry run calls vcvars, which takes seconds. */
-    bool too_slow = survey->os == CD_WINDOWS && (survey->facts->build.quick || picked->tool != CD_TOOL_NVCC);
-    if (too_slow || !survey->scratch || cd_obstacle_to(survey, picked))
+    bool too_slow =
+        survey->os == CD_WINDOWS && (survey->facts->build.quick || !cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED));
+    if (too_slow || !survey->scratch || cd_nvcc_obstacle(survey, picked))
         return;
-    cd_strings command = cd_trial_command(picked);
+    cd_strings command = cd_nvcc_trial_command(picked);
     cd_strings_add(survey->arena, &command, "--dryrun");
     (void)cd_ask(survey, cd_new_job(survey, command), read_dry_run, NULL);
 }

@@ -1,6 +1,10 @@
-/* Fixes that make a build pick another toolkit or host compiler, by the means that its tool obeys. */
-#include "doctor/judge.h"
-#include "repair/repair.h"
+/* How nvcc is told to use another toolkit, host compiler or architecture. */
+#include "core/fixes.h"
+#include "compilers/nvcc/nvcc.h"
+#include "core/alternatives.h"
+#include "core/build_tool.h"
+#include "core/files.h"
+#include "core/fit.h"
 
 #include <string.h>
 
@@ -26,44 +30,22 @@ static void set_ccbin_flag(cd_finding *finding, const cd_toolchain *picked, cons
                   kept.count ? cd_join(picked->arena, kept, " ") : NULL);
 }
 
-/* PyTorch compiles C with CC too, so that must stay a C compiler. */
-static const char *c_driver_beside(const cd_toolchain *picked, const char *cxx)
-{
-    const char *name = cd_path_name(picked->arena, picked->os, cxx);
-    name = cd_replace(picked->arena, cd_replace(picked->arena, name, "clang++", "clang"), "g++", "gcc");
-    const char *path = cd_path_join(picked->arena, picked->os, cd_path_parent(picked->arena, picked->os, cxx), name);
-    return cd_kind_at(picked->facts, path) == CD_KIND_PROGRAM ? path : cxx;
-}
-
-/* It beats CMAKE_CUDA_HOST_COMPILER, even a project's own, but not a -ccbin among the flags or FindCUDA's setting. */
-static bool cudahostcxx_decides(const cd_toolchain *picked)
-{
-    const cd_choice *choice = &picked->compiler_choice;
-    return picked->tool == CD_TOOL_CMAKE && !picked->facts->build.ccbin && !cd_ends_with(choice->source, "FLAGS") &&
-           !(choice->from_file && picked->facts->cmake.project.legacy.name);
-}
-
-/* False if no variable can carry it: nvcc splits its flags at blanks, and before 11.5 reads none. */
-static bool select_compiler(cd_finding *finding, const cd_toolchain *picked, const char *path)
+/* No variable can carry some paths: nvcc splits its flags at blanks, and before 11.5 reads none. */
+bool cd_nvcc_name_host_compiler(cd_finding *finding, const cd_toolchain *picked, const char *path)
 {
     const cd_choice *choice = &picked->compiler_choice;
     cd_version version = picked->toolkit ? picked->toolkit->version : (cd_version){0};
     bool flags_can_carry = !strpbrk(path, " \t") && !cd_version_below(version, 11, 5);
-    bool by_flags = cd_ends_with(choice->variable, "_FLAGS") && cd_starts_with(choice->variable, "NVCC_");
+    bool by_flags = choice->origin == CD_IN_OWN_FLAGS;
     if (by_flags && flags_can_carry) {
         set_ccbin_flag(finding, picked, choice->variable, path);
-    } else if (cudahostcxx_decides(picked)) {
-        cd_fix_change(finding, CD_SET, "CUDAHOSTCXX", path);
+    } else if (picked->tool->name_host_compiler && picked->tool->name_host_compiler(finding, picked, path)) {
+        return true;
     } else if (choice->named && !choice->variable) {
         if (flags_can_carry && !choice->from_file)
             set_ccbin_flag(finding, picked, "NVCC_APPEND_FLAGS", path);
         return false;
-    } else if (picked->tool == CD_TOOL_PYTORCH) {
-        cd_fix_change(finding, CD_SET, "CC", c_driver_beside(picked, path));
-        cd_fix_change(finding, CD_SET, "CXX", path);
-    } else if (picked->tool == CD_TOOL_CMAKE) {
-        cd_fix_change(finding, CD_SET, "CUDAHOSTCXX", path);
-    } else if (cd_equals(choice->variable, "NVCC_CCBIN") || (!flags_can_carry && cd_version_at_least(version, 12, 6))) {
+    } else if (choice->origin == CD_IN_OWN_VARIABLE || (!flags_can_carry && cd_version_at_least(version, 12, 6))) {
         if (by_flags)
             set_ccbin_flag(finding, picked, choice->variable, NULL);
         cd_fix_change(finding, CD_SET, "NVCC_CCBIN", path);
@@ -75,62 +57,11 @@ static bool select_compiler(cd_finding *finding, const cd_toolchain *picked, con
     return true;
 }
 
-static const char *fresh_build_folder(const cd_toolchain *picked)
+void cd_nvcc_add_arch(cd_finding *finding, const cd_toolchain *picked, int arch, bool as_ptx)
 {
-    return picked->tool == CD_TOOL_CMAKE ? ", in a new build folder" : "";
-}
-
-void cd_fix_use_compiler(cd_finding *finding, const cd_toolchain *picked, const cd_compiler *compiler)
-{
-    const char *title = cd_compiler_title(picked->arena, compiler);
-    if (select_compiler(finding, picked, compiler->path))
-        cd_fix_summary(finding, "Use the %s that is installed%s", title, fresh_build_folder(picked));
-    else
-        cd_fix_summary(finding, "Use %s: give the build %s%s%s", title,
-                       picked->tool == CD_TOOL_CMAKE ? "-DCMAKE_CUDA_HOST_COMPILER=" : "-ccbin ",
-                       cd_quote(picked->arena, picked->facts->system.shell, compiler->path),
-                       finding->fix.changes.count ? ", or override its choice" : fresh_build_folder(picked));
-}
-
-void cd_fix_select_compiler(cd_finding *finding, const cd_toolchain *picked, const char *path)
-{
-    (void)select_compiler(finding, picked, path);
-}
-
-void cd_fix_library_folder(cd_finding *finding, const cd_toolchain *picked, const char *folder)
-{
-    cd_fix_change(finding, CD_PREPEND, picked->os == CD_WINDOWS ? "LIB" : "LIBRARY_PATH", folder);
-    if (picked->os == CD_LINUX)
-        cd_fix_change(finding, CD_PREPEND, "LD_LIBRARY_PATH", folder);
-}
-
-void cd_fix_add_nvcc_flag(cd_finding *finding, const cd_toolchain *picked, const char *flag)
-{
-    const char *old = cd_variable_of(picked, "NVCC_APPEND_FLAGS");
-    cd_fix_change(finding, CD_SET, "NVCC_APPEND_FLAGS", old ? cd_format(picked->arena, "%s %s", old, flag) : flag);
-}
-
-/* Those that are set must agree; the one that this tool reads first is set in any case. */
-static void set_toolkit_variables(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit,
-                                  const char *nvcc)
-{
-    bool is_cmake = picked->tool == CD_TOOL_CMAKE;
-    const struct {
-        const char *name;
-        const char *value;
-        bool is_read;
-    } variables[] = {{"CUDA_HOME", toolkit->root, picked->tool == CD_TOOL_PYTORCH},
-                     {"CUDA_PATH", toolkit->root, false},
-                     {"CUDACXX", nvcc, is_cmake},
-                     {"CUDAToolkit_ROOT", toolkit->root, is_cmake},
-                     {"PYTORCH_NVCC", nvcc, false}};
-    for (size_t i = 0; i < CD_COUNT(variables); i++) {
-        const char *old = cd_variable_of(picked, variables[i].name);
-        bool is_right = cd_path_equals(picked->os, old, variables[i].value) ||
-                        (variables[i].value == toolkit->root && cd_same_place(picked->facts, old, toolkit->root));
-        if (old ? !is_right : variables[i].is_read)
-            cd_fix_change(finding, CD_SET, variables[i].name, variables[i].value);
-    }
+    cd_fix_add_nvcc_flag(
+        finding, picked,
+        cd_format(picked->arena, "-gencode=arch=compute_%d,code=%s_%d", arch, as_ptx ? "compute" : "sm", arch));
 }
 
 /* The other toolkit may need a change of its own before it builds. */
@@ -140,60 +71,24 @@ static void make_ready(cd_finding *finding, const cd_toolchain *other)
         return;
     const cd_compiler *compiler = cd_best_compiler(other->facts, other->toolkit, other->headers);
     if (compiler && other->compiler && cd_compiler_fit(other->toolkit, other->headers, other->compiler) != CD_FITS &&
-        select_compiler(finding, other, compiler->path))
+        cd_nvcc_name_host_compiler(finding, other, compiler->path))
         cd_fix_summary(finding, "%s, with %s", finding->fix.summary, cd_compiler_title(other->arena, compiler));
     const char *hidden = cd_hidden_runtime_folder(other);
     if (hidden)
         cd_fix_library_folder(finding, other, hidden);
 }
 
-void cd_fix_use_toolkit(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit)
+void cd_nvcc_use_toolkit(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit)
 {
-    cd_arena *arena = picked->arena;
-    const cd_choice *choice = &picked->nvcc_choice;
-    const char *title = cd_toolkit_title(arena, toolkit);
-    const char *nvcc = toolkit->layout == CD_LAYOUT_DEBIAN ? "/usr/bin/nvcc" : toolkit->nvcc;
-    if (picked->tool == CD_TOOL_MSBUILD) {
-        cd_fix_summary(finding, "Use %s: configure with -T cuda=%s, or import that release's build customization",
-                       title, cd_release_text(arena, toolkit->version));
+    const cd_choice *choice = &picked->cuda_choice;
+    const char *option = picked->tool->compiler_option;
+    bool can_be_named = option || cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED);
+    if (choice->named && !choice->variable && can_be_named) {
+        cd_fix_summary(finding, "Use %s: %s %s%s in place of %s%s", cd_toolkit_title(picked->arena, toolkit),
+                       option ? "pass" : "run", cd_or(option, ""), cd_usual_nvcc_of(toolkit), choice->named,
+                       cd_or(picked->tool->after_a_change, ""));
         return;
     }
-    if (choice->named && !choice->variable && picked->tool != CD_TOOL_PYTORCH) {
-        cd_fix_summary(finding, "Use %s: %s%s in place of %s%s", title,
-                       picked->tool == CD_TOOL_CMAKE ? "pass -DCMAKE_CUDA_COMPILER=" : "run ", nvcc, choice->named,
-                       fresh_build_folder(picked));
-        return;
-    }
-    cd_fix_summary(finding, "Use the %s in %s%s", title, toolkit->root, fresh_build_folder(picked));
-    if (toolkit->nvcc && !cd_path_equals(picked->os, cd_choose_from_path(picked, "nvcc").path, nvcc))
-        cd_fix_change(finding, CD_PREPEND, "PATH", cd_path_parent(arena, picked->os, toolkit->nvcc));
-    set_toolkit_variables(finding, picked, toolkit, nvcc);
+    cd_fix_switch_variables(finding, picked, toolkit);
     make_ready(finding, cd_with_toolkit(picked, toolkit));
-}
-
-static const char *untrusted_program_in(cd_arena *arena, const cd_facts *facts, const char *value)
-{
-    cd_os os = facts->system.os;
-    CD_EACH (const cd_nvcc, nvcc, facts->nvccs)
-        if (nvcc->untrusted && (cd_path_equals(os, value, nvcc->path) ||
-                                cd_path_equals(os, value, cd_path_parent(arena, os, nvcc->path)) ||
-                                (cd_path_equals(os, value, nvcc->toolkit) && cd_path_is_within(os, nvcc->path, value))))
-            return nvcc->path;
-    CD_EACH (const cd_compiler, compiler, facts->compilers)
-        if (compiler->untrusted && cd_contains(value, compiler->path))
-            return compiler->path;
-    return NULL;
-}
-
-void cd_fix_leave_trust_to_user(cd_finding *finding, const cd_facts *facts)
-{
-    CD_EACH (const cd_change, change, finding->fix.changes) {
-        const char *program =
-            change->kind == CD_REMOVE ? NULL : untrusted_program_in(finding->arena, facts, change->value);
-        if (program && cd_fix_is_automatic(&finding->fix)) {
-            cd_add_evidence(finding, "only a file names %s: apply the fix yourself if you trust it", program);
-            cd_fix_step(finding, CD_STRINGS(finding->arena, program, "--version"));
-            finding->fix.steps_are_optional = false;
-        }
-    }
 }

@@ -1,5 +1,5 @@
 /* What an nvcc command line asks for, and which of it a trial may repeat. */
-#include "core/toolchain.h"
+#include "compilers/nvcc/options.h"
 
 #include <string.h>
 
@@ -119,7 +119,7 @@ static const option known_options[] = {
 typedef struct parser {
     cd_arena *arena;
     const cd_facts *facts;
-    cd_nvcc_options *options;
+    cd_compile_options *options;
     const char *file; /* the options file that is being read */
     const struct parser *outer;
 } parser;
@@ -146,11 +146,6 @@ static const option *option_for(const char *word, const char **value)
             return NULL;
     *value = joined ? word + 2 : NULL;
     return joined;
-}
-
-bool cd_is_inert_path(cd_os os, const char *path)
-{
-    return !strpbrk(path, os == CD_WINDOWS ? "\"%!^&|<>\r\n" : "\"$`\\\r\n");
 }
 
 /* nvcc hands its arguments to a shell, where these would run as commands. It quotes folders, but nothing else. */
@@ -193,6 +188,7 @@ static cd_arch *add_arch(parser *p, const option *o, const char *spelled)
 {
     cd_arch *arch = CD_ADD(p->arena, &p->options->archs);
     *arch = cd_parse_arch(spelled);
+    arch->origin = o->means == ARCH ? CD_ARCH_OF_SINGLE_OPTION : CD_ARCH_OF_LIST_OPTION;
     arch->source = o->short_name;
     bool is_another_tools_spelling = cd_is_digit(spelled[0]) || strpbrk(spelled, "+-");
     if (arch->kind == CD_ARCH_NUMBERED && is_another_tools_spelling)
@@ -205,7 +201,7 @@ static void set_arch(parser *p, const option *o, const char *spelled)
 {
     size_t kept = 0;
     CD_EACH (cd_arch, arch, p->options->archs)
-        if (!cd_equals(arch->source, o->short_name))
+        if (arch->origin != CD_ARCH_OF_SINGLE_OPTION)
             p->options->archs.items[kept++] = arch;
     p->options->archs.count = kept;
     add_arch(p, o, spelled);
@@ -266,7 +262,7 @@ static void add_handed_on(parser *p, const option *o, const char *list)
 
 static void apply_flag(parser *p, const option *o)
 {
-    cd_nvcc_options *options = p->options;
+    cd_compile_options *options = p->options;
     options->compile_only |= o->means == COMPILE_ONLY;
     options->use_local_env |= o->means == LOCAL_ENV;
     options->force_cl_env_setup |= o->means == FORCE_ENV_SETUP;
@@ -285,7 +281,7 @@ static void apply_setting(parser *p, const option *o, const char *value, const c
 
 static void apply_value(parser *p, const option *o, const char *value)
 {
-    cd_nvcc_options *options = p->options;
+    cd_compile_options *options = p->options;
     switch (o->means) {
     case CCBIN:
         options->ccbin = value;
@@ -382,24 +378,8 @@ static void parse(parser *p, cd_strings arguments)
     }
 }
 
-const char *cd_command_folder(cd_arena *arena, const cd_facts *facts)
-{
-    const char *current = facts->system.current_folder;
-    return cd_or(cd_path_absolute(arena, facts->system.os, current, facts->build.command_folder), current);
-}
-
-void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings arguments, cd_nvcc_options *options)
+void cd_parse_nvcc_arguments(cd_arena *arena, const cd_facts *facts, cd_strings arguments, cd_compile_options *options)
 {
     parser p = {arena, facts, options, NULL, NULL};
     parse(&p, arguments);
-}
-
-bool cd_compiles_cuda(const cd_nvcc_options *options)
-{
-    if (options->language)
-        return cd_equals(options->language, "cu");
-    CD_EACH (const char, input, options->inputs)
-        if (cd_ends_with_any_case(input, ".cu"))
-            return true;
-    return !options->inputs.count;
 }

@@ -1,24 +1,14 @@
 /* Whether the picked toolkit is whole, and can do what the build asks of it. */
-#include "doctor/judge.h"
-#include "machine/driver/resolve.h"
+#include "compilers/nvcc/nvcc.h"
+#include "core/alternatives.h"
+#include "core/build_tool.h"
+#include "core/files.h"
+#include "core/fit.h"
+#include "core/fixes.h"
+#include "install/advice.h"
+#include "machine/gcc/gcc.h"
 
 #include <string.h>
-
-static cd_packages packages_of_part(const cd_toolkit *toolkit, const char *part)
-{
-    bool is_split = cd_version_at_least(toolkit->version, 12, 2);
-    bool is_split_on_windows = cd_version_at_least(toolkit->version, 13, 0);
-    if (cd_equals(part, "cuda_runtime.h"))
-        return cd_component_named("cudart")->packages;
-    if (cd_equals(part, "nv/target"))
-        return cd_component_named("cccl")->packages;
-    if (is_split && (cd_equals(part, "cicc") || cd_equals(part, CD_LIBDEVICE)))
-        return (cd_packages){is_split_on_windows ? "libnvvm" : "cuda-nvvm", "cuda-nvvm-tools", "nvidia-nvvm",
-                             is_split_on_windows ? "nvvm" : "nvcc"};
-    if (is_split && cd_equals(part, "crt/host_config.h"))
-        return (cd_packages){"cuda-crt", "cuda-crt", "nvidia-cuda-crt", is_split_on_windows ? "crt" : "nvcc"};
-    return (cd_packages){"cuda-nvcc", "cuda-nvcc-tools", "nvidia-cuda-nvcc", "nvcc"};
-}
 
 static void replace_or_repair(cd_finding *finding, const cd_toolchain *picked, const char *part)
 {
@@ -26,7 +16,7 @@ static void replace_or_repair(cd_finding *finding, const cd_toolchain *picked, c
     if (other)
         cd_fix_use_toolkit(finding, picked, other);
     else
-        cd_fix_reinstall_part(finding, picked, part, packages_of_part(picked->toolkit, part));
+        cd_fix_reinstall_part(finding, picked, part, cd_packages_of_part(picked->toolkit->version, part));
 }
 
 bool cd_lost_its_profile(const cd_toolchain *picked)
@@ -84,7 +74,7 @@ static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
                            cd_find_header(picked, picked->include_folders, "nv/target").found == CD_NO;
     cd_severity severity = missing.count || (lacks_nv_target && needs_nv_target(picked)) ? CD_ERROR : CD_WARNING;
     const char *libdevice =
-        cd_path_join(arena, picked->os, picked->settings ? picked->settings->libdevice_folder : NULL, CD_LIBDEVICE);
+        cd_below(picked, picked->settings ? picked->settings->libdevice_folder : NULL, CD_LIBDEVICE);
     if (cd_is_gone(picked->facts, libdevice))
         cd_strings_add(arena, &missing, CD_LIBDEVICE);
     if (lacks_nv_target)
@@ -95,6 +85,7 @@ static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
     cd_finding *f =
         cd_add_finding(out, CD_TOOLKIT_INCOMPLETE, severity, "%s in %s lacks %s",
                        cd_toolkit_title(arena, picked->toolkit), picked->toolkit->root, cd_join(arena, missing, ", "));
+    f->form = picked->headers ? CD_ANY_FORM : CD_NO_HEADERS;
     if (has_empty_profile(picked->settings)) {
         f->message = cd_format(arena, "the nvcc.profile of %s is empty or damaged", picked->toolkit->root);
         cd_add_evidence(f, "it names none of the toolkit's folders, so nvcc will not find %s",
@@ -117,27 +108,25 @@ static void toolkit_incomplete(const cd_toolchain *picked, cd_findings *out)
 
 static bool has_dropped_an_arch(const cd_toolchain *picked, cd_version release)
 {
-    int oldest = picked->archs.count ? 0 : cd_default_arch(picked->toolkit);
+    int oldest = picked->archs.count ? 0 : picked->default_arch;
     CD_EACH (const cd_arch, arch, picked->archs)
         if (arch->kind == CD_ARCH_NUMBERED && (!oldest || arch->number < oldest))
             oldest = arch->number;
     cd_arch arch = {.kind = CD_ARCH_NUMBERED, .number = oldest};
-    return oldest && cd_toolkit_has_arch(&(cd_toolkit){.version = release}, &arch) == CD_NO;
+    return oldest && cd_release_has_arch(release, &arch) == CD_NO;
 }
 
 /* A newer ptxas or nvlink reads what an older nvcc writes, unless it dropped the architecture; an older one does not.
  */
-static void part_of_another_release(const cd_toolchain *picked, cd_findings *out, const char *name)
+static bool part_of_another_release(const cd_toolchain *picked, cd_findings *out, const char *name)
 {
     cd_arena *arena = picked->arena;
     cd_version version = picked->toolkit->version;
     const cd_part *part = cd_part_at(picked->facts, cd_find_part(picked, name));
-    if (!part || !cd_strings_has(cd_parts_run_by(picked), name) || !cd_releases_differ(part->version, version) ||
-        cd_has_error(out, CD_TOOLKIT_VERSION_SKEW))
-        return;
-    /* CMake's own rule says why it mixes them. */
-    bool fails = cd_version_compare(part->version, version) < 0 ||
-                 (picked->tool != CD_TOOL_CMAKE && has_dropped_an_arch(picked, part->version));
+    if (!part || !cd_strings_has(cd_parts_run_by(picked), name) || !cd_releases_differ(part->version, version))
+        return false;
+
+    bool fails = cd_version_compare(part->version, version) < 0 || has_dropped_an_arch(picked, part->version);
     /* A script's word on its version does not say which release writes the code. */
     const cd_nvcc *own = cd_nvcc_at(picked->facts, picked->toolkit->nvcc);
     fails = fails && !(own && own->kind == CD_NVCC_WRAPPER);
@@ -146,7 +135,9 @@ static void part_of_another_release(const cd_toolchain *picked, cd_findings *out
                                    cd_release_text(arena, version), name, cd_release_text(arena, part->version));
     cd_add_evidence(f, "%s is %s", picked->nvcc->path, cd_version_text(arena, version));
     cd_add_evidence(f, "%s is %s", part->path, cd_version_text(arena, part->version));
+    f->subject = name;
     replace_or_repair(f, picked, name);
+    return fails;
 }
 
 static void headers_of_another_release(const cd_toolchain *picked, cd_findings *out)
@@ -157,29 +148,18 @@ static void headers_of_another_release(const cd_toolchain *picked, cd_findings *
         return;
     /* CCCL refuses such a mix from CUDA 13 on. */
     bool is_fatal = cd_need_of(picked, cd_component_named("cccl")) && cd_version_at_least(headers->version, 13, 0);
+    bool refuses_compiler =
+        cd_refuses_host_compiler(picked) && cd_compiler_fit(picked->toolkit, NULL, picked->compiler) == CD_FITS;
     cd_finding *f =
-        cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, is_fatal ? CD_ERROR : CD_WARNING,
+        cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, is_fatal || refuses_compiler ? CD_ERROR : CD_WARNING,
                        "nvcc is from CUDA %s, but its headers are from %s",
                        cd_release_text(arena, picked->toolkit->version), cd_release_text(arena, headers->version));
+    f->form = refuses_compiler ? CD_FOREIGN_HEADERS : CD_ANY_FORM;
     cd_add_evidence(f, "cuda_runtime.h comes from %s", headers->folder);
     if (headers != cd_own_headers(picked->facts, picked->toolkit))
         cd_fix_summary(f, "Take %s out of the build's include folders", headers->folder);
     else
         replace_or_repair(f, picked, "cuda_runtime.h");
-}
-
-/* The fix is another installed toolkit if one will do, or else the advice. */
-static void fix_by_release(cd_finding *finding, const cd_toolchain *picked, cd_version release, const char *otherwise)
-{
-    const cd_toolkit *other = cd_best_toolkit(picked, false);
-    if (other) {
-        cd_fix_use_toolkit(finding, picked, other);
-    } else if (cd_version_known(release)) {
-        cd_fix_install_toolkit(finding, picked, release);
-        cd_fix_summary(finding, "%s, or install CUDA %s", otherwise, cd_release_text(picked->arena, release));
-    } else {
-        cd_fix_summary(finding, "%s", otherwise);
-    }
 }
 
 static void arch_unsupported(const cd_toolchain *picked, cd_findings *out)
@@ -205,18 +185,11 @@ static void arch_unsupported(const cd_toolchain *picked, cd_findings *out)
     if (picked->toolkit->archs.count)
         cd_add_evidence(f, "this nvcc knows %s", cd_join(arena, picked->toolkit->archs, ", "));
     if (first->kind == CD_ARCH_INVALID) {
-        cd_fix_summary(f, "Spell each architecture as %s does, such as %s", cd_tool_title(picked->tool),
-                       picked->tool == CD_TOOL_NVCC      ? "sm_86"
-                       : picked->tool == CD_TOOL_PYTORCH ? "8.6"
-                                                         : "86");
+        cd_fix_summary(f, "Spell each architecture as %s does, such as %s", cd_build_title(picked),
+                       cd_or(picked->tool->arch_example, "sm_86"));
         return;
     }
-    cd_version since = cd_first_release_with(first->number, 0);
-    cd_version until = cd_last_release_with(first->number);
-    cd_version release = cd_version_compare(since, picked->toolkit->version) > 0   ? since
-                         : cd_version_compare(until, picked->toolkit->version) < 0 ? until
-                                                                                   : (cd_version){0};
-    fix_by_release(f, picked, release, cd_format(arena, "Take %s out of the list", list));
+    cd_fix_missing_arch(f, picked, first, list);
 }
 
 static void machine_unsupported(const cd_toolchain *picked, cd_findings *out)
@@ -224,6 +197,7 @@ static void machine_unsupported(const cd_toolchain *picked, cd_findings *out)
     if (picked->os != CD_LINUX || !cd_equals(picked->options.machine, "32"))
         return;
     cd_finding *f = cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR, "nvcc builds only 64-bit programs");
+    f->subject = "-m32";
     cd_add_evidence(f, "the build asks for -m32");
     cd_fix_summary(f, "Take -m32 out");
 }
@@ -247,41 +221,17 @@ static void cxx_standard_unsupported(const cd_toolchain *picked, cd_findings *ou
     if (is_misspelled)
         cd_fix_summary(f, "%s", advice);
     else
-        fix_by_release(f, picked, cd_first_release_with(0, picked->standard), advice);
+        cd_fix_by_release(f, picked, cd_first_release_with_standard(picked->standard), advice);
 }
 
-static void temp_dir_unusable(const cd_toolchain *picked, cd_findings *out)
+void cd_judge_nvcc_toolkit(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_temp_folder *temp = &picked->facts->temp;
-    const char *variable = picked->os == CD_WINDOWS ? "TEMP" : "TMPDIR";
-    cd_finding *f = NULL;
-    if (temp->usable == CD_NO)
-        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_ERROR, "the temporary folder %s",
-                           cd_or(temp->problem, "cannot be used"));
-    else if (temp->nearly_full == CD_YES)
-        f = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, CD_WARNING, "the temporary folder has only %d MB free",
-                           temp->free_megabytes);
-    else
-        return;
-    cd_add_evidence(f, "nvcc keeps its intermediate files in %s (%s)", cd_or(temp->path, "it"),
-                    cd_or(temp->variable, "the default"));
-    cd_fix_summary(f, "Point %s at a folder that is writable and has room", variable);
-    if (temp->alternative)
-        cd_fix_change(f, CD_SET, variable, temp->alternative);
-    if (temp->alternative && picked->os == CD_WINDOWS)
-        cd_fix_change(f, CD_SET, "TMP", temp->alternative);
-}
-
-void cd_judge_toolkit(const cd_toolchain *picked, cd_findings *out)
-{
-    temp_dir_unusable(picked, out);
-    cd_judge_command_line(picked, out);
     if (!picked->toolkit)
         return;
     if (!toolkit_out_of_reach(picked, out))
         toolkit_incomplete(picked, out);
-    part_of_another_release(picked, out, "ptxas");
-    part_of_another_release(picked, out, "nvlink");
+    if (!part_of_another_release(picked, out, "ptxas"))
+        (void)part_of_another_release(picked, out, "nvlink");
     headers_of_another_release(picked, out);
     arch_unsupported(picked, out);
     machine_unsupported(picked, out);

@@ -1,19 +1,12 @@
 #ifndef CUDADOCTOR_CORE_FACTS_BUILD_H
 #define CUDADOCTOR_CORE_FACTS_BUILD_H
 
-#include "base/base.h"
 #include "core/facts/shape.h"
-
-typedef enum { CD_TOOL_NVCC, CD_TOOL_CMAKE, CD_TOOL_MSBUILD, CD_TOOL_PYTORCH } cd_tool;
-enum { CD_TOOL_COUNT = CD_TOOL_PYTORCH + 1 };
-/* As --build spells them, and as people do. */
-extern const char *const cd_tool_names[];
-const char *cd_tool_title(cd_tool tool);
 
 /* The build that the user asked about. Paths are absolute; `nvcc`, `ccbin` and `cmake` may also be bare names. */
 typedef struct cd_build {
-    cd_tool tool;
-    bool tool_named; /* otherwise a project may change `tool` */
+    const struct cd_build_tool *tool; /* NULL for the default, until a machine is examined or a report is read */
+    bool tool_named;                  /* otherwise a project may change `tool` */
     const char *project;
     cd_strings require; /* names of components, as the table spells them */
     bool require_gpu;
@@ -22,8 +15,9 @@ typedef struct cd_build {
     const char *ccbin;
     const char *cmake;
     cd_strings cmake_arguments; /* of the CMake command that `run` is about to start */
-    const char *python_folder;  /* of the pip or Python that `run` is about to start; in no report */
-    cd_strings command;         /* an exact nvcc command line, the program first */
+    const char *program;        /* that `run` is about to start; in no report */
+    bool tool_inferred;         /* from that program; in no report */
+    cd_strings command;         /* an exact command of a CUDA compiler, the program first */
     bool command_from_file;
     const char *command_folder; /* where a "cd" before that command leads */
     bool quick;
@@ -52,6 +46,6 @@ typedef struct cd_trial {
     cd_strings components;
 } cd_trial;
 
-extern const cd_shape cd_build_shape, cd_options_file_shape, cd_trial_shape;
+extern const cd_shape cd_options_file_shape, cd_trial_shape;
 
 #endif

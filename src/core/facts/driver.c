@@ -1,4 +1,4 @@
-#include "core/facts.h"
+#include "core/facts/driver.h"
 
 static const cd_field gpu_fields[] = {
     CD_FIELD(cd_gpu, name, TEXT),

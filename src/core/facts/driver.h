@@ -2,7 +2,6 @@
 #ifndef CUDADOCTOR_CORE_FACTS_DRIVER_H
 #define CUDADOCTOR_CORE_FACTS_DRIVER_H
 
-#include "base/base.h"
 #include "core/facts/shape.h"
 
 /* The error numbers that the driver API and the runtime share, and one of NVML's. */

@@ -1,4 +1,4 @@
-#include "core/facts.h"
+#include "core/facts/log.h"
 
 static const cd_field detail_fields[] = {
     CD_FIELD(cd_log_detail, name, TEXT),

@@ -2,7 +2,6 @@
 #ifndef CUDADOCTOR_CORE_FACTS_LOG_H
 #define CUDADOCTOR_CORE_FACTS_LOG_H
 
-#include "base/base.h"
 #include "core/facts/shape.h"
 
 /* A version, a path or a tool that the log mentions. */

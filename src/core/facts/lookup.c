@@ -133,3 +133,33 @@ const char *cd_find_program(cd_arena *arena, const cd_facts *facts, cd_strings f
     }
     return NULL;
 }
+
+const void *cd_section_in(const cd_facts *facts, const cd_section *section)
+{
+    CD_EACH (const cd_section_facts, held, facts->sections)
+        if (held->section == section)
+            return held->record;
+    return NULL;
+}
+
+void *cd_add_section(cd_arena *arena, cd_facts *facts, const cd_section *section)
+{
+    if (!cd_section_in(facts, section)) {
+        cd_section_facts *added = CD_ADD(arena, &facts->sections);
+        *added = (cd_section_facts){section, cd_alloc(arena, section->shape->size)};
+    }
+    return (void *)cd_section_in(facts, section);
+}
+
+const cd_facts *cd_facts_with(cd_arena *arena, const cd_facts *facts, const cd_section *section, void *record)
+{
+    cd_facts *copy = CD_NEW(arena, cd_facts);
+    *copy = *facts;
+    copy->sections = (cd_sections){0};
+    CD_EACH (cd_section_facts, held, facts->sections)
+        if (held->section != section)
+            (void)CD_APPEND(arena, &copy->sections, held);
+    cd_section_facts *added = CD_ADD(arena, &copy->sections);
+    *added = (cd_section_facts){section, record};
+    return copy;
+}

@@ -1,4 +1,4 @@
-#include "core/facts.h"
+#include "core/facts/shape.h"
 
 #include <cjson/cJSON.h>
 
@@ -7,8 +7,13 @@ enum { LARGEST_NUMBER = 500000000 };
 
 typedef CD_LIST(void) record_list;
 
+const char *cd_entry_name(const cd_field *field, size_t index)
+{
+    const char *const *entry = field->entries(index);
+    return entry ? *entry : NULL;
+}
+
 /* The readers give NULL, or the rest of a sentence that starts with the value's name. */
-static const char *read_record(cd_arena *arena, const cd_shape *shape, const cJSON *json, void *record);
 
 static const char *read_strings(cd_arena *arena, const cJSON *json, cd_strings *strings)
 {
@@ -28,7 +33,7 @@ static const char *read_list(cd_arena *arena, const cd_shape *shape, const cJSON
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, json) {
         void *record = cd_alloc(arena, shape->size);
-        const char *problem = read_record(arena, shape, item, record);
+        const char *problem = cd_read_record(arena, shape, item, record);
         if (!problem && key->type == CD_FIELD_TEXT && !*(const char **)((char *)record + key->offset))
             problem = cd_format(arena, " has no %s", key->name);
         if (problem)
@@ -46,12 +51,17 @@ static const char *read_string(cd_arena *arena, const cd_field *field, const cha
     } else if (field->type == CD_FIELD_VERSION) {
         *(cd_version *)value = cd_version_parse(text);
     } else {
-        int choice = 0;
-        while (field->names[choice] && !cd_equals(field->names[choice], text))
+        size_t choice = 0;
+        const char *name = NULL;
+        while ((name = field->entries ? cd_entry_name(field, choice) : field->names[choice]) != NULL &&
+               !cd_equals(name, text))
             choice++;
-        if (!field->names[choice])
+        if (!name)
             return cd_format(arena, " has the unknown value \"%.40s\"", text);
-        *(int *)value = choice;
+        if (field->entries)
+            *(const void **)value = field->entries(choice);
+        else
+            *(int *)value = (int)choice;
     }
     return NULL;
 }
@@ -62,6 +72,7 @@ static const char *read_value(cd_arena *arena, const cd_field *field, const cJSO
     case CD_FIELD_TEXT:
     case CD_FIELD_VERSION:
     case CD_FIELD_CHOICE:
+    case CD_FIELD_ENTRY:
         return cJSON_IsString(json) ? read_string(arena, field, json->valuestring, value) : " must be a string";
     case CD_FIELD_NUMBER:
         if (!cJSON_IsNumber(json) || json->valueint > LARGEST_NUMBER || json->valueint < -LARGEST_NUMBER)
@@ -77,14 +88,14 @@ static const char *read_value(cd_arena *arena, const cd_field *field, const cJSO
     case CD_FIELD_STRINGS:
         return cJSON_IsArray(json) ? read_strings(arena, json, value) : " must be an array";
     case CD_FIELD_RECORD:
-        return read_record(arena, field->shape, json, value);
+        return cd_read_record(arena, field->shape, json, value);
     case CD_FIELD_LIST:
         return cJSON_IsArray(json) ? read_list(arena, field->shape, json, value) : " must be an array";
     }
     return NULL;
 }
 
-static const char *read_record(cd_arena *arena, const cd_shape *shape, const cJSON *json, void *record)
+const char *cd_read_record(cd_arena *arena, const cd_shape *shape, const cJSON *json, void *record)
 {
     if (!cJSON_IsObject(json))
         return " must be an object";
@@ -99,16 +110,4 @@ static const char *read_record(cd_arena *arena, const cd_shape *shape, const cJS
             return cd_format(arena, ".%s%s", field->name, problem);
     }
     return NULL;
-}
-
-cd_facts *cd_facts_from_json(cd_arena *arena, const cJSON *json, const char **problem)
-{
-    cd_facts *facts = CD_NEW(arena, cd_facts);
-    const char *fault = read_record(arena, &cd_facts_shape, json, facts);
-    if (fault) {
-        *problem = cd_format(arena, "facts%s", fault);
-        return NULL;
-    }
-    cd_index_places(arena, facts);
-    return facts;
 }

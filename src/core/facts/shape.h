@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_CORE_FACTS_SHAPE_H
 #define CUDADOCTOR_CORE_FACTS_SHAPE_H
 
-#include <stddef.h>
+#include "base/base.h"
 
 /* A zero value (NULL, 0, false, unknown, a list that is not `known`) is left out of the JSON, and reads back as zero.
  */
@@ -13,6 +13,7 @@ typedef enum {
     CD_FIELD_ANSWER,  /* cd_answer */
     CD_FIELD_VERSION, /* cd_version */
     CD_FIELD_CHOICE,  /* an enum; `names` spells its values in order, ends with NULL, and has "" for one to leave out */
+    CD_FIELD_ENTRY,   /* a pointer from `entries`, spelled by the name that its struct starts with; NULL is the first */
     CD_FIELD_STRINGS, /* cd_strings */
     CD_FIELD_RECORD,  /* a struct of `shape` */
     CD_FIELD_LIST     /* a CD_LIST of structs of `shape` */
@@ -26,7 +27,8 @@ typedef struct cd_field {
     size_t offset;
     const cd_shape *shape;
     const char *const *names;
-    const char *fallback; /* for text that messages quote, in a report that lacks it */
+    const char *fallback;                 /* for text that messages quote, in a report that lacks it */
+    const void *(*entries)(size_t index); /* NULL past the last */
 } cd_field;
 
 /* In a list, the first field is the item's key: an item whose key is missing text is refused. */
@@ -45,7 +47,21 @@ struct cd_shape {
 #define CD_SHAPE(owner, fields) {sizeof(owner), fields, sizeof(fields) / sizeof((fields)[0])}
 /* clang-format on */
 
-extern const cd_shape cd_facts_shape;
+/* The facts that only one build tool or compiler records. `name` is their member in a report. */
+typedef struct cd_section {
+    const char *name;
+    const cd_shape *shape;
+} cd_section;
+
+/* The name of one of a field's entries; NULL past the last. */
+const char *cd_entry_name(const cd_field *field, size_t index);
+
+struct cJSON;
+/* The caller deletes the result. Its strings may not be valid UTF-8 yet. */
+struct cJSON *cd_record_to_json(cd_arena *arena, const cd_shape *shape, const void *record);
+/* Gives NULL, or the rest of a sentence that starts with the record's name. Unknown members are passed over. */
+const char *cd_read_record(cd_arena *arena, const cd_shape *shape, const struct cJSON *json, void *record);
+
 extern const cd_shape cd_variable_shape;
 
 #endif

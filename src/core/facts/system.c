@@ -1,6 +1,6 @@
-#include "core/facts.h"
+#include "core/facts/system.h"
 
-const char *const cd_shell_names[] = {"bash", "zsh", "fish", "powershell", "cmd", "github", NULL};
+static const char *const purpose_names[] = {"", "question", "driver", "launch", NULL};
 static const char *const os_names[] = {"linux", "windows", NULL};
 static const char *const manager_names[] = {"", "apt", "dnf", "zypper", "pacman", NULL};
 static const char *const kind_names[] = {"",        "missing",     "file",       "program", "folder",
@@ -38,10 +38,9 @@ static const cd_field temp_folder_fields[] = {
 const cd_shape cd_temp_folder_shape = CD_SHAPE(cd_temp_folder, temp_folder_fields);
 
 static const cd_field failure_fields[] = {
-    CD_FIELD(cd_failure, program, TEXT),
-    CD_FIELD(cd_failure, command, TEXT),
-    CD_FIELD(cd_failure, problem, TEXT),
-    CD_FIELD(cd_failure, output, TEXT),
+    CD_FIELD(cd_failure, program, TEXT),           CD_FIELD(cd_failure, command, TEXT),
+    CD_FIELD(cd_failure, problem, TEXT),           CD_FIELD(cd_failure, output, TEXT),
+    CD_CHOICE(cd_failure, purpose, purpose_names), CD_FIELD(cd_failure, timed_out, FLAG),
 };
 const cd_shape cd_failure_shape = CD_SHAPE(cd_failure, failure_fields);
 

@@ -2,12 +2,8 @@
 #define CUDADOCTOR_CORE_FACTS_SYSTEM_H
 
 #include "core/facts/shape.h"
-#include "host/host.h"
-
-typedef enum { CD_BASH, CD_ZSH, CD_FISH, CD_POWERSHELL, CD_CMD, CD_GITHUB } cd_shell;
-extern const char *const cd_shell_names[];
-
-typedef enum { CD_NO_MANAGER, CD_APT, CD_DNF, CD_ZYPPER, CD_PACMAN } cd_package_manager;
+#include "knowledge/managers.h"
+#include "shell/shell.h"
 
 typedef struct cd_system {
     cd_os os;
@@ -46,12 +42,17 @@ typedef struct cd_temp_folder {
     const char *alternative; /* another folder that can be written to and has room */
 } cd_temp_folder;
 
+/* Why a program was started. */
+typedef enum { CD_FOR_UNKNOWN_ENDS, CD_TO_ASK, CD_TO_LOAD_DRIVER, CD_TO_LAUNCH_KERNEL } cd_purpose;
+
 /* A program that hung, crashed, flooded its output or could not start. */
 typedef struct cd_failure {
     const char *program;
     const char *command;
     const char *problem;
     const char *output;
+    cd_purpose purpose;
+    bool timed_out;
 } cd_failure;
 
 extern const cd_shape cd_system_shape, cd_place_shape, cd_temp_folder_shape, cd_failure_shape;

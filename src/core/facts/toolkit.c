@@ -1,4 +1,4 @@
-#include "core/facts.h"
+#include "core/facts/toolkit.h"
 
 static const char *const layout_names[] = {"nvidia", "debian", "arch", "conda", "pip", "nvhpc", NULL};
 static const char *const nvcc_kind_names[] = {"direct", "cut-off", "wrapper", "launcher", "foreign", NULL};

@@ -1,12 +1,8 @@
 #ifndef CUDADOCTOR_CORE_FACTS_TOOLKIT_H
 #define CUDADOCTOR_CORE_FACTS_TOOLKIT_H
 
-#include "base/base.h"
 #include "core/facts/shape.h"
-
-/* Below nvcc's libdevice folder, and below its own. */
-#define CD_LIBDEVICE "libdevice.10.bc"
-#define CD_LINK_STUB "crt/link.stub"
+#include "knowledge/releases.h"
 
 typedef enum {
     CD_LAYOUT_NVIDIA,
@@ -57,13 +53,6 @@ typedef struct cd_nvcc {
     bool untrusted;             /* only a file named it, so it was not started */
 } cd_nvcc;
 
-/* What one family's test in host_config.h accepts. A bound of 0 is no bound, or unknown. */
-typedef struct cd_limit {
-    int oldest;
-    int newest;
-    int line;
-} cd_limit;
-
 /* A folder that holds cuda_runtime.h. */
 typedef struct cd_headers {
     const char *folder;
@@ -82,8 +71,6 @@ typedef struct cd_part {
     const char *path;
     cd_version version;
 } cd_part;
-
-typedef enum { CD_FAMILY_UNKNOWN, CD_GCC, CD_CLANG, CD_NVHPC, CD_INTEL, CD_MSVC } cd_family;
 
 typedef struct cd_compiler {
     const char *path;

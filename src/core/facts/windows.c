@@ -1,4 +1,4 @@
-#include "core/facts.h"
+#include "core/facts/windows.h"
 
 static const char *const entry_state_names[] = {"", "duplicate", "missing", "file", "idle", NULL};
 

@@ -1,7 +1,6 @@
 #ifndef CUDADOCTOR_CORE_FACTS_WINDOWS_H
 #define CUDADOCTOR_CORE_FACTS_WINDOWS_H
 
-#include "base/base.h"
 #include "core/facts/shape.h"
 
 /* One version of Microsoft's compilers, headers and libraries. Its cl.exe programs are among the facts' compilers. */

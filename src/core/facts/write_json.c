@@ -1,10 +1,8 @@
-#include "core/facts.h"
+#include "core/facts/shape.h"
 
 #include <cjson/cJSON.h>
 
 typedef CD_LIST(const void) record_list;
-
-static cJSON *record_to_json(cd_arena *arena, const cd_shape *shape, const void *record);
 
 static cJSON *strings_to_json(const cd_strings *strings)
 {
@@ -18,7 +16,7 @@ static cJSON *list_to_json(cd_arena *arena, const cd_shape *shape, const record_
 {
     cJSON *array = cJSON_CreateArray();
     CD_EACH (const void, record, *list)
-        cJSON_AddItemToArray(array, record_to_json(arena, shape, record));
+        cJSON_AddItemToArray(array, cd_record_to_json(arena, shape, record));
     return array;
 }
 
@@ -49,17 +47,21 @@ static cJSON *value_to_json(cd_arena *arena, const cd_field *field, const void *
         return cd_version_known(*version) ? cJSON_CreateString(cd_version_text(arena, *version)) : NULL;
     case CD_FIELD_CHOICE:
         return *field->names[*number] ? cJSON_CreateString(field->names[*number]) : NULL;
+    case CD_FIELD_ENTRY: {
+        const char *const *entry = *(const void *const *)value;
+        return cJSON_CreateString(entry ? *entry : cd_entry_name(field, 0));
+    }
     case CD_FIELD_STRINGS:
         return ((const cd_strings *)value)->known ? strings_to_json(value) : NULL;
     case CD_FIELD_RECORD:
-        return unless_empty(record_to_json(arena, field->shape, value));
+        return unless_empty(cd_record_to_json(arena, field->shape, value));
     case CD_FIELD_LIST:
         return ((const record_list *)value)->known ? list_to_json(arena, field->shape, value) : NULL;
     }
     return NULL;
 }
 
-static cJSON *record_to_json(cd_arena *arena, const cd_shape *shape, const void *record)
+cJSON *cd_record_to_json(cd_arena *arena, const cd_shape *shape, const void *record)
 {
     cJSON *object = cJSON_CreateObject();
     for (const cd_field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
@@ -68,9 +70,4 @@ static cJSON *record_to_json(cd_arena *arena, const cd_shape *shape, const void 
             cJSON_AddItemToObject(object, field->name, value);
     }
     return object;
-}
-
-cJSON *cd_facts_to_json(cd_arena *arena, const cd_facts *facts)
-{
-    return record_to_json(arena, &cd_facts_shape, facts);
 }

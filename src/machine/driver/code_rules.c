@@ -1,16 +1,19 @@
 /* Whether what the build makes will run with this driver, on these GPUs. */
+#include "core/alternatives.h"
+#include "core/build_tool.h"
+#include "core/fit.h"
+#include "core/fixes.h"
 #include "machine/driver/resolve.h"
 #include "machine/driver/rules.h"
-#include "tools/pip/resolve.h"
-
-static const char *gpu_title(cd_arena *arena, const cd_gpu *gpu)
-{
-    return cd_format(arena, "%s (sm_%d)", gpu->name, gpu->arch);
-}
 
 static bool builds_for(const cd_toolkit *toolkit, int arch)
 {
     return cd_toolkit_has_arch(toolkit, &(cd_arch){.kind = CD_ARCH_NUMBERED, .number = arch}) != CD_NO;
+}
+
+static bool is_usable(const cd_toolchain *other)
+{
+    return other->toolkit && other->cuda->can_use_toolkit(other);
 }
 
 /* The newest installed toolkit whose programs run here, on that GPU if one is given. */
@@ -19,11 +22,10 @@ static const cd_toolkit *toolkit_that_runs(const cd_toolchain *picked, const cd_
     const cd_facts *facts = picked->facts;
     const cd_toolkit *best = NULL;
     CD_EACH (const cd_toolkit, toolkit, facts->toolkits) {
-        bool suits_torch = picked->tool != CD_TOOL_PYTORCH || toolkit->version.major == facts->torch.cuda.major;
+        bool suits_framework = !picked->framework || toolkit->version.major == picked->framework_release.major;
         bool runs = cd_version_known(toolkit->version) && cd_driver_serves(&facts->driver, toolkit->version) &&
                     (!gpu || builds_for(toolkit, gpu->arch));
-        if (toolkit != picked->toolkit && suits_torch && runs &&
-            !cd_missing_parts(cd_with_toolkit(picked, toolkit)).count &&
+        if (toolkit != picked->toolkit && suits_framework && runs && is_usable(cd_with_toolkit(picked, toolkit)) &&
             (!best || cd_version_compare(toolkit->version, best->version) > 0))
             best = toolkit;
     }
@@ -59,19 +61,20 @@ static bool driver_of_older_major(const cd_toolchain *picked, cd_findings *out)
     cd_version release = picked->toolkit ? picked->toolkit->version : (cd_version){0};
     bool seen =
         facts->driver.launch.code == CD_CUDA_INSUFFICIENT_DRIVER && cd_driver_state_of(facts) == CD_DRIVER_WORKS;
-    bool by_torch = picked->tool == CD_TOOL_PYTORCH && !cd_driver_serves(&facts->driver, facts->torch.cuda);
-    if (facts->driver.launch.passed == CD_YES && !by_torch)
+    bool by_framework = picked->framework && !cd_driver_serves(&facts->driver, picked->framework_release);
+    if (facts->driver.launch.passed == CD_YES && !by_framework)
         return false;
-    if (!seen && !by_torch && cd_driver_serves(&facts->driver, release))
+    if (!seen && !by_framework && cd_driver_serves(&facts->driver, release))
         return false;
 
-    release = by_torch ? facts->torch.cuda : release;
+    release = by_framework ? picked->framework_release : release;
     cd_finding *finding = cd_add_finding(out, CD_DRIVER_TOO_OLD, facts->build.require_gpu ? CD_ERROR : CD_WARNING,
                                          "%s built with CUDA %s will not run with this driver",
-                                         by_torch ? "a torch" : "programs", cd_release_text(out->arena, release));
+                                         by_framework ? cd_format(out->arena, "a %s", picked->framework) : "programs",
+                                         cd_release_text(out->arena, release));
     describe_driver(finding, &facts->driver);
     cd_gpus gpus = cd_visible_gpus(out->arena, facts);
-    const cd_toolkit *older = by_torch ? NULL : toolkit_that_runs(picked, gpus.count ? gpus.items[0] : NULL);
+    const cd_toolkit *older = by_framework ? NULL : toolkit_that_runs(picked, gpus.count ? gpus.items[0] : NULL);
     if (older)
         cd_fix_use_toolkit(finding, picked, older);
     else
@@ -95,9 +98,9 @@ static void describe_archs(cd_finding *finding, const cd_toolchain *picked)
     if (kinds.count)
         cd_add_evidence(finding, "it builds %s, from %s", cd_join(arena, kinds, ", "),
                         cd_or(picked->archs.items[0]->source, "nvcc's options"));
-    else if (cd_default_arch(picked->toolkit))
-        cd_add_evidence(finding, "nothing names an architecture, so nvcc builds for sm_%d",
-                        cd_default_arch(picked->toolkit));
+    else if (picked->default_arch)
+        cd_add_evidence(finding, "nothing names an architecture, so %s builds for sm_%d", picked->cuda->title,
+                        picked->default_arch);
 }
 
 /* The newest architecture of the toolkit whose code this GPU can run; 0 if there is none. */
@@ -114,10 +117,8 @@ static int nearest_arch(const cd_toolkit *toolkit, const cd_gpu *gpu)
 
 static void fix_build_for(cd_finding *finding, const cd_toolchain *picked, const cd_gpu *gpu)
 {
-    cd_arena *arena = finding->arena;
     int arch = nearest_arch(picked->toolkit, gpu);
-    const char *list = cd_variable_of(picked, "TORCH_CUDA_ARCH_LIST");
-    const char *capability = cd_capability_text(arena, arch);
+
     bool as_ptx = arch / 10 != gpu->arch / 10;
     if (!arch) {
         const cd_toolkit *other = toolkit_that_runs(picked, gpu);
@@ -126,14 +127,8 @@ static void fix_build_for(cd_finding *finding, const cd_toolchain *picked, const
             cd_fix_use_toolkit(finding, picked, other);
         return;
     }
-    if (picked->tool == CD_TOOL_PYTORCH && list && !picked->facts->build.archs.count &&
-        cd_torch_accepts_arch(picked, capability))
-        cd_fix_change(finding, CD_SET, "TORCH_CUDA_ARCH_LIST",
-                      cd_format(arena, "%s;%s%s", list, capability, as_ptx ? "+PTX" : ""));
-    else
-        cd_fix_add_nvcc_flag(
-            finding, picked,
-            cd_format(arena, "-gencode=arch=compute_%d,code=%s_%d", arch, as_ptx ? "compute" : "sm", arch));
+    if (!picked->tool->add_arch || !picked->tool->add_arch(finding, picked, arch, as_ptx))
+        picked->cuda->add_arch(finding, picked, arch, as_ptx);
     cd_fix_summary(finding, "Add %d to the build's architectures, and rebuild from clean", arch);
 }
 
@@ -147,7 +142,8 @@ static void no_code(const cd_toolchain *picked, cd_findings *out, const cd_gpu *
 {
     cd_finding *finding =
         cd_add_finding(out, CD_GPU_ARCH_NOT_BUILT, severity_for(picked, index, CD_WARNING),
-                       "this build's kernels will not run on %s", gpu ? gpu_title(out->arena, gpu) : "this GPU");
+                       "this build's kernels will not run on %s", gpu ? cd_gpu_title(out->arena, gpu) : "this GPU");
+    finding->subject = gpu ? cd_gpu_title(out->arena, gpu) : NULL;
     describe_archs(finding, picked);
     if (!index)
         cd_quote_cuda(finding, &picked->facts->driver);
@@ -165,7 +161,8 @@ static void ptx_too_new(const cd_toolchain *picked, cd_findings *out, const cd_g
     cd_finding *finding =
         cd_add_finding(out, CD_DRIVER_TOO_OLD, severity_for(picked, index, usual),
                        "this driver runs only machine code from %s, and the build has none for %s",
-                       cd_toolkit_title(out->arena, picked->toolkit), gpu ? gpu_title(out->arena, gpu) : "this GPU");
+                       cd_toolkit_title(out->arena, picked->toolkit), gpu ? cd_gpu_title(out->arena, gpu) : "this GPU");
+    finding->subject = gpu ? cd_gpu_title(out->arena, gpu) : NULL;
     describe_archs(finding, picked);
     describe_driver(finding, &picked->facts->driver);
     if (gpu && nearest_arch(picked->toolkit, gpu) / 10 == gpu->arch / 10)
@@ -179,31 +176,17 @@ static void native_unsupported(const cd_toolchain *picked, cd_findings *out, con
     bool is_native = false;
     CD_EACH (const cd_arch, arch, picked->archs)
         is_native = is_native || arch->kind == CD_ARCH_NATIVE;
-    if (!is_native || builds_for(picked->toolkit, gpu->arch) || cd_has_error(out, CD_ARCH_UNSUPPORTED))
+    if (!is_native || builds_for(picked->toolkit, gpu->arch))
         return;
     cd_finding *finding =
         cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR, "native means %s here, which %s cannot build for",
-                       gpu_title(out->arena, gpu), cd_toolkit_title(out->arena, picked->toolkit));
+                       cd_gpu_title(out->arena, gpu), cd_toolkit_title(out->arena, picked->toolkit));
+    finding->form = CD_IN_GENERAL;
     cd_add_evidence(finding, "it builds for %s", cd_join(out->arena, picked->toolkit->archs, ", "));
     const cd_toolkit *other = toolkit_that_runs(picked, gpu);
     cd_fix_summary(finding, "Install a toolkit that supports sm_%d", gpu->arch);
     if (other)
         cd_fix_use_toolkit(finding, picked, other);
-}
-
-/* torch's own kernels, which no setting of this build changes. */
-static void torch_lacks_gpu(const cd_toolchain *picked, cd_findings *out, const cd_gpu *gpu)
-{
-    const cd_torch_facts *torch = &picked->facts->torch;
-    bool gpu_too_new = gpu->arch / 10 > cd_torch_newest_arch(torch->cuda) / 10 && cd_version_below(torch->cuda, 12, 8);
-    bool gpu_too_old = gpu->arch < 75 && cd_version_at_least(torch->cuda, 13, 0);
-    if (picked->tool != CD_TOOL_PYTORCH || (!gpu_too_new && !gpu_too_old))
-        return;
-    cd_finding *finding = cd_add_finding(out, CD_GPU_ARCH_NOT_BUILT, CD_WARNING,
-                                         "this torch was built with CUDA %s, which has no machine code for %s",
-                                         cd_release_text(out->arena, torch->cuda), gpu_title(out->arena, gpu));
-    cd_add_evidence(finding, "the extension may run, but torch's own kernels will not");
-    cd_fix_summary(finding, "Install a torch built with %s CUDA", gpu_too_new ? "a newer" : "an older");
 }
 
 void cd_judge_gpu_code(const cd_toolchain *picked, cd_findings *out)
@@ -214,7 +197,7 @@ void cd_judge_gpu_code(const cd_toolchain *picked, cd_findings *out)
     cd_version release = picked->toolkit->version;
     bool ptx_is_newer = cd_version_below(driver->cuda, release.major, release.minor);
     /* What the first GPU did with the trial outranks what it should do. */
-    bool was_launched = picked->tool == picked->facts->build.tool && driver->launch.passed != CD_UNKNOWN;
+    bool was_launched = cd_is_judged(picked) && driver->launch.passed != CD_UNKNOWN;
     int code = was_launched ? driver->launch.code : 0;
 
     cd_gpus gpus = cd_visible_gpus(out->arena, picked->facts);
@@ -226,7 +209,7 @@ void cd_judge_gpu_code(const cd_toolchain *picked, cd_findings *out)
 
     CD_EACH (const cd_gpu, gpu, gpus) {
         native_unsupported(picked, out, gpu);
-        torch_lacks_gpu(picked, out, gpu);
+
         cd_gpu_code held = was_launched && !gpu_index ? CD_CODE_UNKNOWN : cd_code_for(picked, gpu);
         if (held == CD_CODE_NONE)
             no_code(picked, out, gpu, gpu_index);

@@ -1,5 +1,9 @@
 #include "machine/driver/resolve.h"
-#include "report/text.h"
+
+const char *cd_gpu_title(cd_arena *arena, const cd_gpu *gpu)
+{
+    return cd_format(arena, "%s (sm_%d)", gpu->name, gpu->arch);
+}
 
 /* "2 x NVIDIA A100 (sm_80), NVIDIA T4 (sm_75)" */
 static const char *gpu_summary(cd_arena *arena, const cd_driver_facts *driver)
@@ -7,7 +11,7 @@ static const char *gpu_summary(cd_arena *arena, const cd_driver_facts *driver)
     cd_strings all = {0};
     cd_strings kinds = {0};
     CD_EACH (const cd_gpu, gpu, driver->gpus) {
-        const char *title = gpu->arch ? cd_format(arena, "%s (sm_%d)", gpu->name, gpu->arch) : gpu->name;
+        const char *title = gpu->arch ? cd_gpu_title(arena, gpu) : gpu->name;
         cd_strings_add(arena, &all, gpu->hidden ? NULL : title);
         cd_strings_add_once(arena, &kinds, gpu->hidden ? NULL : title);
     }

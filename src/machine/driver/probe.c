@@ -31,7 +31,7 @@ static bool is_32_bit(const cd_survey *survey, const char *path)
 static void note_library(cd_survey *survey, const char *folder, const char *entry, bool on_load_path)
 {
     cd_driver_facts *driver = &survey->facts->driver;
-    const char *path = cd_path_join(survey->arena, survey->os, folder, library_name);
+    const char *path = cd_path_in(survey, folder, library_name);
     if (!cd_is_file(survey, path) || is_32_bit(survey, path))
         return;
     const char *real_path = survey->host->real_path(survey->host, survey->arena, path);
@@ -51,7 +51,7 @@ static void note_cached_libraries(cd_survey *survey)
         return;
     for (const char *text = cache.data; text < cache.data + cache.size; text += strlen(text) + 1)
         if (text[0] == '/' && cd_ends_with(text, "/libcuda.so.1"))
-            note_library(survey, cd_path_parent(survey->arena, survey->os, text), NULL, true);
+            note_library(survey, cd_folder_of(survey, text), NULL, true);
 }
 
 static void note_libraries(cd_survey *survey)
@@ -85,7 +85,7 @@ static void note_libraries(cd_survey *survey)
 
 static const char *read_small(const cd_survey *survey, const char *folder, const char *name)
 {
-    return cd_read_text(survey->host, survey->arena, cd_path_join(survey->arena, survey->os, folder, name), SMALL_FILE);
+    return cd_read_text(survey->host, survey->arena, cd_path_in(survey, folder, name), SMALL_FILE);
 }
 
 static cd_answer has_nvidia_display_device(const cd_survey *survey)
@@ -125,7 +125,7 @@ static bool find_linux_driver(cd_survey *survey)
 static bool find_windows_driver(cd_survey *survey)
 {
     const char *windows = cd_or(cd_env_get(&survey->env, survey->os, "SystemRoot"), "C:\\Windows");
-    const char *library = cd_path_join(survey->arena, survey->os, windows, "System32/nvcuda.dll");
+    const char *library = cd_path_in(survey, windows, "System32/nvcuda.dll");
     if (!cd_is_file(survey, library))
         return false;
     survey->facts->driver.version =
@@ -177,7 +177,7 @@ void cd_probe_driver(cd_survey *survey)
     cd_allow(survey, self);
     const char *operand = survey->facts->build.require_gpu ? "initialize" : NULL;
     cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, self, "query-driver", operand));
-    cd_ask(survey, job, read_answer, driver);
+    cd_start_for(survey, CD_TO_LOAD_DRIVER, job, read_answer, driver);
 }
 
 static void read_launch(cd_survey *survey, const cd_job *job, void *subject)
@@ -186,10 +186,10 @@ static void read_launch(cd_survey *survey, const cd_job *job, void *subject)
 }
 
 /* The launch tests the GPU, so the toolkit's shared libraries go last on the load path. */
-static const cd_env *launch_environment(cd_survey *survey)
+static const cd_env *launch_environment(cd_survey *survey, const cd_toolchain *picked)
 {
     cd_arena *arena = survey->arena;
-    const cd_toolchain *picked = cd_resolve(arena, survey->facts, survey->facts->build.tool);
+
     bool windows = survey->os == CD_WINDOWS;
     const char *variable = windows ? "PATH" : "LD_LIBRARY_PATH";
     cd_strings folders = cd_env_list(arena, &survey->child_env, survey->os, variable);
@@ -209,14 +209,20 @@ static const cd_env *launch_environment(cd_survey *survey)
     return env;
 }
 
-void cd_probe_kernel_launch(cd_survey *survey, const char *program)
+/* A file's -I, -L and -D can put its own code into the trial's program. */
+static bool may_run_program(const cd_facts *facts)
+{
+    return !facts->build.command_from_file && !facts->options_files.count;
+}
+
+void cd_probe_kernel_launch(cd_survey *survey, const cd_toolchain *picked, const char *program)
 {
     cd_driver_facts *driver = &survey->facts->driver;
     /* A driver that hung or crashed once is not loaded again. */
-    if (cd_driver_failure(survey->facts))
+    if (cd_driver_failure(survey->facts) || !may_run_program(survey->facts))
         return;
     cd_allow(survey, program);
     cd_job *job = cd_new_job(survey, CD_STRINGS(survey->arena, program));
-    job->env = launch_environment(survey);
-    cd_ask(survey, job, read_launch, &driver->launch);
+    job->env = launch_environment(survey, picked);
+    cd_start_for(survey, CD_TO_LAUNCH_KERNEL, job, read_launch, &driver->launch);
 }

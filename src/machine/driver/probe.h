@@ -1,8 +1,13 @@
-/* Parsers of what the driver and its programs say. */
+/* Asking the driver, and reading what it and its programs say. */
 #ifndef CUDADOCTOR_MACHINE_DRIVER_PROBE_H
 #define CUDADOCTOR_MACHINE_DRIVER_PROBE_H
 
-#include "doctor/examine.h"
+#include "core/survey.h"
+#include "core/toolchain.h"
+
+void cd_probe_driver(cd_survey *survey);
+/* Runs the program that the trial built. */
+void cd_probe_kernel_launch(cd_survey *survey, const cd_toolchain *picked, const char *program);
 
 /* The output of `cudadoctor query-driver`, and whatever the libraries printed in between. */
 void cd_parse_driver_answer(cd_arena *arena, const char *output, cd_driver_facts *driver);

@@ -82,16 +82,15 @@ bool cd_driver_serves(const cd_driver_facts *driver, cd_version release)
     return cd_version_at_least(driver->cuda, release.major, release.major < 11 ? release.minor : 0);
 }
 
-bool cd_is_driver_failure(const cd_facts *facts, const cd_failure *failure)
+bool cd_is_driver_failure(const cd_failure *failure)
 {
-    bool is_trial = cd_ends_with(failure->program, facts->system.os == CD_WINDOWS ? "\\trial.exe" : "/trial");
-    return is_trial || cd_contains(failure->command, " query-driver");
+    return failure->purpose == CD_TO_LOAD_DRIVER || failure->purpose == CD_TO_LAUNCH_KERNEL;
 }
 
 const cd_failure *cd_driver_failure(const cd_facts *facts)
 {
     CD_EACH (const cd_failure, failure, facts->failures)
-        if (cd_is_driver_failure(facts, failure))
+        if (cd_is_driver_failure(failure))
             return failure;
     return NULL;
 }
@@ -110,20 +109,6 @@ cd_gpus cd_visible_gpus(cd_arena *arena, const cd_facts *facts)
             (void)CD_APPEND(arena, &gpus, gpu);
     }
     return gpus;
-}
-
-int cd_default_arch(const cd_toolkit *toolkit)
-{
-    if (!toolkit || !cd_version_known(toolkit->version))
-        return 0;
-    if (toolkit->version.major < 13)
-        return toolkit->version.major < 11 ? 30 : 52;
-    /* Since CUDA 13 it is the oldest that the release supports. */
-    int oldest = 0;
-    CD_EACH (const char, arch, toolkit->archs)
-        if (!oldest || cd_leading_number(arch) < oldest)
-            oldest = cd_leading_number(arch);
-    return oldest ? oldest : 75;
 }
 
 static cd_gpu_code better(cd_gpu_code a, cd_gpu_code b)
@@ -154,7 +139,7 @@ static cd_gpu_code code_in_all(const cd_toolkit *toolkit, int gpu)
 cd_gpu_code cd_code_for(const cd_toolchain *picked, const cd_gpu *gpu)
 {
     if (!picked->archs.count) {
-        cd_arch usual = {.number = cd_default_arch(picked->toolkit), .binary = true, .ptx = true};
+        cd_arch usual = {.number = picked->default_arch, .binary = true, .ptx = true};
         return usual.number ? code_in(usual, gpu->arch) : CD_CODE_UNKNOWN;
     }
     cd_gpu_code best = CD_CODE_NONE;
@@ -171,9 +156,4 @@ cd_gpu_code cd_code_for(const cd_toolchain *picked, const cd_gpu *gpu)
         best = better(best, code);
     }
     return best;
-}
-
-const char *cd_capability_text(cd_arena *arena, int arch)
-{
-    return cd_format(arena, "%d.%d", arch / 10, arch % 10);
 }

@@ -26,7 +26,7 @@ bool cd_driver_serves(const cd_driver_facts *driver, cd_version release);
 /* The hang or crash of the child that loads the driver, or else of the trial's program; NULL if there was none. */
 const cd_failure *cd_driver_failure(const cd_facts *facts);
 /* The driver's rules report such a failure, so no other rule should. */
-bool cd_is_driver_failure(const cd_facts *facts, const cd_failure *failure);
+bool cd_is_driver_failure(const cd_failure *failure);
 
 typedef CD_LIST(const cd_gpu) cd_gpus;
 /* The first GPU of each architecture that CUDA would see. Not `known` if that cannot be told. */
@@ -35,9 +35,10 @@ cd_gpus cd_visible_gpus(cd_arena *arena, const cd_facts *facts);
 typedef enum { CD_CODE_UNKNOWN, CD_CODE_NONE, CD_CODE_PTX, CD_CODE_BINARY } cd_gpu_code;
 /* The best that the build's programs hold for this GPU. */
 cd_gpu_code cd_code_for(const cd_toolchain *picked, const cd_gpu *gpu);
-/* What nvcc builds for when nothing names an architecture; 0 if unknown. */
-int cd_default_arch(const cd_toolkit *toolkit);
-/* "8.6" for 86 */
-const char *cd_capability_text(cd_arena *arena, int arch);
+
+/* "NVIDIA T4 (sm_75)" */
+const char *cd_gpu_title(cd_arena *arena, const cd_gpu *gpu);
+/* The text of the overview's row. */
+const char *cd_driver_row(cd_arena *arena, const cd_toolchain *picked);
 
 #endif

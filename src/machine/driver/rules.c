@@ -236,9 +236,7 @@ static void module_not_loaded(const cd_facts *facts, cd_findings *out)
     } else {
         cd_fix_summary(finding,
                        "Load the module; if that fails, it is not built for this kernel, or Secure Boot refuses it");
-        bool is_root = facts->system.administrator == CD_YES;
-        cd_fix_step(finding, is_root ? CD_STRINGS(out->arena, "modprobe", "nvidia")
-                                     : CD_STRINGS(out->arena, "sudo", "modprobe", "nvidia"));
+        cd_fix_step(finding, CD_STRINGS(out->arena, "modprobe", "nvidia"))->needs_root = true;
     }
 }
 
@@ -283,8 +281,7 @@ static void cuda_fails(const cd_facts *facts, cd_findings *out, cd_cuda_result r
 
 static void child_failed(const cd_facts *facts, cd_findings *out, const cd_failure *failure)
 {
-    const char *task =
-        cd_contains(failure->command, " query-driver") ? "loads the NVIDIA driver" : "launches the trial kernel";
+    const char *task = failure->purpose == CD_TO_LOAD_DRIVER ? "loads the NVIDIA driver" : "launches the trial kernel";
     cd_finding *finding = cd_add_finding(out, CD_PROBE_FAILED, cd_run_time_severity(facts, CD_WARNING),
                                          "the program that %s %s", task, cd_or(failure->problem, "failed"));
     finding->disproved_by = CD_NO_TRIAL;
@@ -298,7 +295,7 @@ static void child_failed(const cd_facts *facts, cd_findings *out, const cd_failu
 static void launch_failed(const cd_facts *facts, cd_findings *out)
 {
     cd_cuda_result launch = facts->driver.launch;
-    if (launch.passed != CD_NO || cd_has_error(out, CD_DRIVER_TOO_OLD) || cd_has_error(out, CD_GPU_ARCH_NOT_BUILT))
+    if (launch.passed != CD_NO)
         return;
     if (launch.code == CD_CUDA_STUB_LIBRARY) {
         stub_loaded(facts, out);
@@ -312,17 +309,6 @@ static void launch_failed(const cd_facts *facts, cd_findings *out)
         cd_fix_summary(finding, "Put the libraries that it names on the load path");
         cd_quote_cuda(finding, &facts->driver);
     }
-}
-
-/* With a GPU that works, PyTorch would need no list. */
-static void explain_empty_arch_list(cd_findings *out)
-{
-    static const cd_rule_id causes[] = {CD_STUB_LIBRARY_LOADED, CD_DRIVER_VERSION_MISMATCH, CD_DRIVER_MISSING,
-                                        CD_DRIVER_TOO_OLD};
-    cd_finding *symptom = cd_finding_of(out, CD_TORCH_ARCH_LIST_EMPTY);
-    for (size_t i = 0; symptom && i < CD_COUNT(causes); i++)
-        if (symptom->caused_by == CD_NO_RULE && cd_has_error(out, causes[i]))
-            symptom->caused_by = causes[i];
 }
 
 void cd_judge_driver(const cd_toolchain *picked, cd_findings *out)
@@ -361,8 +347,12 @@ void cd_judge_driver(const cd_toolchain *picked, cd_findings *out)
         nvml_differs(driver, out);
         break;
     }
-    cd_judge_gpu_code(picked, out);
-    if (state == CD_DRIVER_WORKS)
-        launch_failed(facts, out);
-    explain_empty_arch_list(out);
+}
+
+void cd_judge_launch(const cd_toolchain *picked, cd_findings *out)
+{
+    if (cd_driver_state_of(picked->facts) == CD_DRIVER_WORKS)
+        launch_failed(picked->facts, out);
+    CD_EACH (cd_finding, finding, out->all)
+        finding->form = CD_OF_A_LAUNCH;
 }

@@ -1,5 +1,5 @@
 /* GCC, Clang and nvc++: which are installed, and what each says of itself. */
-#include "doctor/examine.h"
+#include "machine/gcc/gcc.h"
 
 #include <string.h>
 
@@ -127,6 +127,7 @@ static cd_compiler *add_compiler(cd_survey *survey, const char *path)
     if (!compiler) {
         compiler = CD_ADD(survey->arena, &survey->facts->compilers);
         compiler->path = path;
+        survey->news++;
         cd_note_place(survey, path);
     }
     return compiler;
@@ -201,7 +202,7 @@ static void list_compilers_in(cd_survey *survey, const char *folder, cd_strings 
     }
 }
 
-void cd_list_compilers(cd_survey *survey)
+static void list_compilers(cd_survey *survey)
 {
     static const char *const side_by_side[] = {"opt/rh/*/root/usr/bin", "opt/gcc*/bin", "usr/local/gcc*/bin"};
     cd_strings folders = cd_strings_copy(survey->arena, survey->path);
@@ -223,4 +224,44 @@ void cd_list_compilers(cd_survey *survey)
         cd_add_place(survey->arena, &listed, real);
         list_compilers_in(survey, folder, &seen);
     }
+}
+
+/* Its answer takes the longest, so it is asked ahead of its turn unless another may be named. */
+void cd_ask_default_compiler(cd_survey *survey)
+{
+    const cd_build *build = &survey->facts->build;
+    const cd_env *env = &survey->env;
+    if (build->ccbin || build->command.count || cd_env_get(env, CD_LINUX, "NVCC_CCBIN") ||
+        cd_env_get(env, CD_LINUX, "NVCC_PREPEND_FLAGS") || cd_env_get(env, CD_LINUX, "NVCC_APPEND_FLAGS"))
+        return;
+    cd_strings found = cd_note_on_path(survey, "gcc");
+    if (found.count)
+        cd_note_compiler(survey, found.items[0]);
+}
+
+/* CXX links what nvcc's host compiler compiles, in most builds. */
+static void note_cxx_variable(cd_survey *survey)
+{
+    const char *named = cd_env_get(&survey->env, CD_LINUX, "CXX");
+    cd_strings paths = {0};
+    if (cd_path_has_folder(CD_LINUX, named))
+        paths = CD_STRINGS(survey->arena,
+                           cd_path_absolute(survey->arena, CD_LINUX, survey->facts->system.current_folder, named));
+    else if (named)
+        paths = cd_note_on_path(survey, named);
+    if (paths.count) {
+        cd_allow(survey, paths.items[0]);
+        cd_note_compiler(survey, paths.items[0]);
+    }
+}
+
+void cd_probe_compilers(cd_survey *survey)
+{
+    list_compilers(survey);
+    cd_strings basics = CD_STRINGS(survey->arena, "gcc", "g++", "as", "ld");
+    CD_EACH (const char, name, basics) {
+        cd_note_on_path(survey, name);
+        cd_note_program(survey, CD_STRINGS(survey->arena, "/usr/bin"), name);
+    }
+    note_cxx_variable(survey);
 }

@@ -1,5 +1,32 @@
 /* GCC, Clang or nvc++ as nvcc's host compiler. */
-#include "doctor/judge.h"
+#include "core/alternatives.h"
+#include "core/build_tool.h"
+#include "core/files.h"
+#include "core/fit.h"
+#include "core/fixes.h"
+#include "install/advice.h"
+#include "machine/gcc/gcc.h"
+
+bool cd_may_need_another_compiler(const cd_toolchain *picked)
+{
+    const cd_compiler *compiler = picked->compiler;
+    if (!compiler || compiler->compiles_cxx != CD_YES || compiler->family != CD_GCC ||
+        cd_compiler_fit(picked->toolkit, picked->headers, compiler) != CD_FITS ||
+        cd_is_newer_than_nvcc(picked->toolkit, compiler) ||
+        !cd_find_program(picked->arena, picked->facts, picked->compiler_folders, "g++"))
+        return true;
+    CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits)
+        if (cd_is_judged(picked) &&
+            cd_compiler_fit(toolkit, cd_own_headers(picked->facts, toolkit), compiler) != CD_FITS)
+            return true;
+    return false;
+}
+
+/* Only CUDA source brings the toolkit and the host compiler together. */
+static cd_severity severity_of_clash(const cd_toolchain *picked, bool fails)
+{
+    return fails && cd_compiles_cuda(&picked->options) ? CD_ERROR : CD_WARNING;
+}
 
 static bool offer_installed_compiler(cd_finding *finding, const cd_toolchain *picked)
 {
@@ -77,7 +104,8 @@ static const char *missing_program(const cd_toolchain *picked)
         return "gcc";
     bool names_folder = cd_kind_at(picked->facts, choice->named) == CD_KIND_FOLDER;
     cd_strings folders = names_folder ? CD_STRINGS(picked->arena, choice->named) : picked->compiler_folders;
-    bool runs_gxx = (!choice->named || names_folder) && !picked->options.compile_only && picked->tool == CD_TOOL_NVCC;
+    bool runs_gxx = (!choice->named || names_folder) && !picked->options.compile_only &&
+                    cd_tool_has(picked, CD_LINKS_WITH_CUDA_COMPILER);
     if (runs_gxx && !cd_find_program(picked->arena, picked->facts, folders, "g++"))
         return "g++";
     cd_strings binutils = CD_STRINGS(picked->arena, "as", picked->options.compile_only ? NULL : "ld");
@@ -98,7 +126,7 @@ static bool offer_system_folder(cd_finding *finding, const cd_toolchain *picked,
         return false;
     cd_fix_summary(finding, "Put /usr/bin back on PATH");
     cd_fix_change(finding, CD_PREPEND, "PATH", "/usr/bin");
-    if (picked->nvcc && cd_equals(picked->nvcc_choice.source, "PATH"))
+    if (picked->nvcc && picked->cuda_choice.origin == CD_ON_PATH)
         cd_fix_change(finding, CD_PREPEND, "PATH", cd_path_parent(picked->arena, picked->os, picked->nvcc->path));
     return true;
 }
@@ -148,11 +176,23 @@ static void fix_mismatched_pair(cd_finding *finding, const cd_toolchain *picked,
 {
     if (offer_installed_compiler(finding, picked) || offer_installed_toolkit(finding, picked))
         return;
-    cd_fix_install_compiler(finding, picked, newest_gcc);
-    cd_version release = cd_first_release_for(picked->compiler);
-    if (picked->compiler->family != CD_INTEL && cd_version_compare(release, picked->toolkit->version) > 0)
-        cd_fix_summary(finding, "%s, or install CUDA %s or later", finding->fix.summary,
-                       cd_release_text(picked->arena, release));
+    cd_version release = cd_first_release_accepting(picked->compiler->family, picked->compiler->version);
+    cd_fix_older_gcc(finding, picked, newest_gcc, picked->compiler->family == CD_INTEL ? (cd_version){0} : release);
+}
+
+static bool is_out_of_bounds(cd_fit fit)
+{
+    return fit == CD_TOO_NEW || fit == CD_TOO_OLD || fit == CD_WRONG_FAMILY;
+}
+
+/* Past the check, each GCC that is newer than nvcc's front end was seen to fail in its own headers. */
+bool cd_refuses_host_compiler(const cd_toolchain *picked)
+{
+    const cd_compiler *compiler = picked->compiler;
+    return picked->os == CD_LINUX && compiler &&
+           is_out_of_bounds(cd_compiler_fit(picked->toolkit, picked->headers, compiler)) &&
+           (!picked->options.allow_unsupported_compiler ||
+            (compiler->family == CD_GCC && cd_is_newer_than_nvcc(picked->toolkit, compiler)));
 }
 
 static void host_compiler_unsupported(const cd_toolchain *picked, cd_findings *out, cd_fit fit)
@@ -166,14 +206,13 @@ static void host_compiler_unsupported(const cd_toolchain *picked, cd_findings *o
     const char *title = cd_compiler_title(arena, compiler);
     const char *family = cd_until(arena, title, " ");
     cd_limit limit = cd_limit_for(picked->toolkit, picked->headers, compiler->family);
-    /* Past the check, each GCC that is newer than nvcc's front end was seen to fail in its own headers. */
     bool bypassed = picked->options.allow_unsupported_compiler;
-    bool fails = !bypassed || (compiler->family == CD_GCC && cd_is_newer_than_nvcc(picked->toolkit, compiler));
+    bool fails = cd_refuses_host_compiler(picked);
 
     const char *accepts = fit == CD_TOO_NEW   ? cd_format(arena, "accepts %s up to %d", family, limit.newest)
                           : fit == CD_TOO_OLD ? cd_format(arena, "accepts %s from %d", family, limit.oldest)
                                               : "accepts GCC and Clang";
-    cd_finding *f = cd_add_finding(out, CD_HOST_COMPILER_UNSUPPORTED, fails ? CD_ERROR : CD_WARNING,
+    cd_finding *f = cd_add_finding(out, CD_HOST_COMPILER_UNSUPPORTED, severity_of_clash(picked, fails),
                                    "%s %s, but nvcc runs %s", toolkit, accepts, title);
     if (limit.line && picked->headers)
         cd_add_evidence(f, "%s:%d rejects %s %s %d", picked->headers->host_config, limit.line, family,
@@ -182,11 +221,6 @@ static void host_compiler_unsupported(const cd_toolchain *picked, cd_findings *o
     if (bypassed)
         cd_add_evidence(
             f, "-allow-unsupported-compiler skips the check, but nvcc must still parse this compiler's headers");
-    cd_finding *skew = cd_finding_of(out, CD_TOOLKIT_VERSION_SKEW);
-    if (is_skewed && skew && fails && cd_compiler_fit(picked->toolkit, NULL, compiler) == CD_FITS) {
-        skew->severity = CD_ERROR;
-        f->caused_by = CD_TOOLKIT_VERSION_SKEW;
-    }
     fix_mismatched_pair(f, picked, cd_limit_for(picked->toolkit, picked->headers, CD_GCC).newest);
 }
 
@@ -202,9 +236,10 @@ static void glibc_incompatible(const cd_toolchain *picked, cd_findings *out)
         names = CD_STRINGS(arena, "sinpi", "cospi");
     if (picked->headers->rsqrt_fits_glibc == CD_NO && cd_version_at_least(glibc, 2, 42))
         cd_strings_add(arena, &names, "rsqrt");
-    const char *header = cd_path_join(arena, picked->os, picked->headers->folder, "crt/math_functions.h");
-    cd_finding *f = cd_add_finding(out, CD_GLIBC_INCOMPATIBLE, CD_ERROR, "%s's math header clashes with glibc %s",
-                                   cd_toolkit_title(arena, picked->toolkit), cd_release_text(arena, glibc));
+    const char *header = cd_below(picked, picked->headers->folder, "crt/math_functions.h");
+    cd_finding *f = cd_add_finding(out, CD_GLIBC_INCOMPATIBLE, severity_of_clash(picked, true),
+                                   "%s's math header clashes with glibc %s", cd_toolkit_title(arena, picked->toolkit),
+                                   cd_release_text(arena, glibc));
     cd_add_evidence(f, "glibc declares %s as noexcept, and %s does not", cd_join(arena, names, ", "), header);
     cd_add_evidence(f, "%s uses this glibc, as would any other GCC of this system", picked->compiler->path);
     if (offer_installed_toolkit(f, picked) || offer_installed_compiler(f, picked))
@@ -215,7 +250,7 @@ static void glibc_incompatible(const cd_toolchain *picked, cd_findings *out)
                                  cd_join(arena, names, "|"));
     cd_strings sed = CD_STRINGS(arena, "sed", "-i.bak", "-E", edit, header);
     bool is_own = picked->toolkit->layout == CD_LAYOUT_CONDA || picked->toolkit->layout == CD_LAYOUT_PIP;
-    cd_fix_step(f, is_own ? sed : cd_as_administrator(picked->facts, arena, sed));
+    cd_fix_step(f, sed)->needs_root = !is_own;
 }
 
 static void libstdcxx_incompatible(const cd_toolchain *picked, cd_findings *out, cd_fit fit)
@@ -228,7 +263,7 @@ static void libstdcxx_incompatible(const cd_toolchain *picked, cd_findings *out,
     if (!is_known_clash && !cd_is_newer_than_nvcc(picked->toolkit, &library_owner))
         return;
     bool fails = is_known_clash || compiler->family == CD_GCC;
-    cd_finding *f = cd_add_finding(out, CD_LIBSTDCXX_INCOMPATIBLE, fails ? CD_ERROR : CD_WARNING,
+    cd_finding *f = cd_add_finding(out, CD_LIBSTDCXX_INCOMPATIBLE, severity_of_clash(picked, fails),
                                    "%s %s parse the C++ library of GCC %d", cd_toolkit_title(arena, picked->toolkit),
                                    fails ? "cannot" : "may not", library_owner.version.major);
     say_which(f, picked);
@@ -258,29 +293,17 @@ static void host_compiler_mismatch(const cd_toolchain *picked, cd_findings *out)
                    cd_compiler_title(picked->arena, host));
 }
 
-bool cd_compilers_differ(const cd_compiler *a, const cd_compiler *b)
-{
-    if (a->family == CD_MSVC)
-        return cd_releases_differ(a->version, b->version);
-    cd_version first = a->family == CD_GCC ? a->version : a->libstdcxx;
-    cd_version second = b->family == CD_GCC ? b->version : b->libstdcxx;
-    return cd_version_known(first) && cd_version_known(second) && first.major != second.major;
-}
-
 void cd_judge_host_compiler(const cd_toolchain *picked, cd_findings *out)
 {
-    if (ccbin_invalid(picked, out) || host_compiler_missing(picked, out) || !picked->compiler || !picked->toolkit)
+    if (picked->os != CD_LINUX || ccbin_invalid(picked, out) || host_compiler_missing(picked, out) ||
+        !picked->compiler || !picked->toolkit)
         return;
-    size_t earlier = out->all.count;
     cd_fit fit = cd_compiler_fit(picked->toolkit, picked->headers, picked->compiler);
-    if (fit == CD_TOO_NEW || fit == CD_TOO_OLD || fit == CD_WRONG_FAMILY) {
+    if (is_out_of_bounds(fit)) {
         host_compiler_unsupported(picked, out, fit);
     } else {
         libstdcxx_incompatible(picked, out, fit);
         host_compiler_mismatch(picked, out);
     }
     glibc_incompatible(picked, out);
-    /* Only CUDA source brings the two together. */
-    for (size_t i = earlier; i < out->all.count && !cd_compiles_cuda(&picked->options); i++)
-        out->all.items[i]->severity = CD_WARNING;
 }

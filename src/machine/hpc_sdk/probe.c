@@ -1,5 +1,5 @@
 /* NVIDIA's HPC SDK. It is known by its folders, since sites install it under any prefix. */
-#include "doctor/examine.h"
+#include "machine/hpc_sdk/hpc_sdk.h"
 
 enum { DEEPEST_PROGRAM = 5 };
 
@@ -38,15 +38,4 @@ const cd_hpc_sdk *cd_note_hpc_sdk(cd_survey *survey, const char *path)
             cd_strings_add(survey->arena, &sdk->cuda_versions, name);
     }
     return sdk;
-}
-
-void cd_note_hpc_sdk_toolkits(cd_survey *survey)
-{
-    CD_EACH (const cd_hpc_sdk, sdk, survey->facts->hpc_sdks) {
-        bool was_found = false;
-        CD_EACH (const cd_nvcc, nvcc, survey->facts->nvccs)
-            was_found = was_found || (!nvcc->untrusted && cd_hpc_sdk_holding(survey->facts, nvcc->path) == sdk);
-        CD_EACH (const char, version, sdk->cuda_versions)
-            cd_note_nvcc(survey, cd_format(survey->arena, "%s/cuda/%s/bin/nvcc", sdk->root, version), was_found);
-    }
 }

@@ -1,14 +1,13 @@
-/* NVIDIA's HPC SDK, as nvcc and PyTorch meet it. How CMake fares with it is among the CMake rules. */
-#include "doctor/judge.h"
-
-static const char *below(const cd_toolchain *picked, const char *folder, const char *name)
-{
-    return cd_path_join(picked->arena, picked->os, folder, name);
-}
+/* NVIDIA's HPC SDK, as nvcc and the linker meet it. */
+#include "core/alternatives.h"
+#include "core/build_tool.h"
+#include "core/files.h"
+#include "core/fixes.h"
+#include "machine/hpc_sdk/hpc_sdk.h"
 
 static cd_strings math_folder(const cd_toolchain *picked, const char *name)
 {
-    return CD_STRINGS(picked->arena, below(picked, picked->toolkit ? picked->toolkit->math_libs : NULL, name));
+    return CD_STRINGS(picked->arena, cd_below(picked, picked->toolkit ? picked->toolkit->math_libs : NULL, name));
 }
 
 bool cd_is_in_math_libs(const cd_toolchain *picked, const cd_component *component)
@@ -44,18 +43,14 @@ static void versionless_folder(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_toolkit *toolkit = picked->toolkit;
     const char *root = cd_path_parent(picked->arena, picked->os, picked->nvcc->here);
-    bool is_launcher_root = picked->tool == CD_TOOL_PYTORCH && picked->nvcc->kind == CD_NVCC_LAUNCHER;
-    if (!is_launcher_root && !cd_same_place(picked->facts, root, below(picked, toolkit->sdk, "cuda")))
+    if (!cd_same_place(picked->facts, root, cd_below(picked, toolkit->sdk, "cuda")))
         return;
     cd_finding *f = cd_add_finding(
-        out, CD_NVHPC_LAYOUT, is_launcher_root ? CD_ERROR : CD_WARNING, "%s",
-        is_launcher_root
-            ? "PyTorch takes the HPC SDK's compilers folder for the toolkit"
-            : "nvcc is reached through the HPC SDK's version-less cuda folder, where CMake finds no libraries");
+        out, CD_NVHPC_LAYOUT, CD_WARNING,
+        "nvcc is reached through the HPC SDK's version-less cuda folder, where CMake finds no libraries");
+    f->subject = root;
     cd_add_evidence(f, "%s leads to %s", picked->nvcc->path, cd_or(toolkit->nvcc, toolkit->root));
-    cd_add_evidence(f, "%s",
-                    is_launcher_root ? "that folder has none of CUDA's headers or libraries"
-                                     : "that folder has no targets/, so CMake fails with \"cannot find -lcudadevrt\"");
+    cd_add_evidence(f, "that folder has no targets/, so CMake fails with \"cannot find -lcudadevrt\"");
     cd_fix_use_toolkit(f, picked, toolkit);
     cd_fix_summary(f, "Use the toolkit's own folder, and make any CMake build folder anew");
 }
@@ -83,14 +78,15 @@ static void math_libs_hidden(const cd_toolchain *picked, cd_findings *out)
         return;
     cd_finding *f = cd_add_finding(out, CD_NVHPC_LAYOUT, needed ? CD_ERROR : CD_WARNING,
                                    "%s lies in the HPC SDK's math_libs, where %s does not look", shown->title,
-                                   cd_tool_title(picked->tool));
+                                   cd_build_title(picked));
+    f->subject = picked->toolkit->math_libs;
     f->component = cd_need_of(picked, shown) ? shown->name : NULL;
     f->disproved_by = picked->options.compile_only ? CD_COMPILING : CD_LINKING;
     cd_add_evidence(f, "the toolkit is %s", picked->toolkit->root);
     cd_add_evidence(f, "the math libraries are in %s", picked->toolkit->math_libs);
     cd_fix_summary(f, "Add math_libs to the compiler's and the linker's search");
-    cd_fix_change(f, CD_PREPEND, "CPATH", below(picked, picked->toolkit->math_libs, "include"));
-    cd_fix_library_folder(f, picked, below(picked, picked->toolkit->math_libs, "lib64"));
+    cd_fix_change(f, CD_PREPEND, "CPATH", cd_below(picked, picked->toolkit->math_libs, "include"));
+    cd_fix_library_folder(f, picked, cd_below(picked, picked->toolkit->math_libs, "lib64"));
 }
 
 /* nvc++ uses the C++ library of the GCC that was there when the SDK was installed. */
@@ -113,8 +109,7 @@ static void localrc_stale(const cd_toolchain *picked, cd_findings *out)
         cd_add_evidence(f, "%s names no C++ headers: its GPPDIR is empty", compiler->localrc);
     const char *bin = cd_path_parent(picked->arena, picked->os, cd_real_path(picked->facts, compiler->path));
     cd_fix_summary(f, "Write localrc again, for the GCC that is installed now");
-    cd_fix_step(f, cd_as_administrator(picked->facts, picked->arena,
-                                       CD_STRINGS(picked->arena, below(picked, bin, "makelocalrc"), "-x", bin)));
+    cd_fix_step(f, CD_STRINGS(picked->arena, cd_below(picked, bin, "makelocalrc"), "-x", bin))->needs_root = true;
 }
 
 void cd_judge_hpc_sdk(const cd_toolchain *picked, cd_findings *out)
@@ -124,9 +119,13 @@ void cd_judge_hpc_sdk(const cd_toolchain *picked, cd_findings *out)
     if (picked->compiler)
         cuda_version_unavailable(picked, out, picked->compiler->path, picked->compiler->complaint);
     localrc_stale(picked, out);
-    if (picked->nvcc && picked->toolkit && picked->toolkit->sdk &&
-        (picked->tool == CD_TOOL_NVCC || picked->tool == CD_TOOL_PYTORCH)) {
+}
+
+void cd_judge_hpc_sdk_folders(const cd_toolchain *picked, cd_findings *out)
+{
+    if (!picked->toolkit || !picked->toolkit->sdk)
+        return;
+    if (picked->nvcc)
         versionless_folder(picked, out);
-        math_libs_hidden(picked, out);
-    }
+    math_libs_hidden(picked, out);
 }

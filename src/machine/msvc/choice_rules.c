@@ -1,6 +1,7 @@
 /* Whether the build finds a cl.exe at all, and the right one. */
+#include "core/build_tool.h"
+#include "core/fit.h"
 #include "machine/msvc/rules.h"
-#include "tools/cmake/resolve.h"
 
 bool cd_nvcc_was_observed(const cd_toolchain *picked)
 {
@@ -9,11 +10,10 @@ bool cd_nvcc_was_observed(const cd_toolchain *picked)
 
 static const char *program_name(const cd_toolchain *picked, const char *path)
 {
-    const char *name = cd_or(cd_path_name(picked->arena, CD_WINDOWS, path), "");
-    return cd_replace(picked->arena, cd_lower(picked->arena, name), ".exe", "");
+    return cd_program_name(picked->arena, CD_WINDOWS, cd_or(path, ""));
 }
 
-static bool is_gcc(const cd_toolchain *picked, const char *path)
+bool cd_is_mingw(const cd_toolchain *picked, const char *path)
 {
     const char *name = program_name(picked, path);
     return !cd_contains(name, "clang") &&
@@ -23,7 +23,7 @@ static bool is_gcc(const cd_toolchain *picked, const char *path)
 static bool mingw_as_ccbin(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_choice *choice = &picked->compiler_choice;
-    if (!is_gcc(picked, choice->named))
+    if (!cd_is_mingw(picked, choice->named))
         return false;
     cd_finding *finding =
         cd_add_finding(out, CD_MINGW_HOST, CD_ERROR,
@@ -33,42 +33,23 @@ static bool mingw_as_ccbin(const cd_toolchain *picked, cd_findings *out)
     return true;
 }
 
-/* nvcc itself ignores these, but CMake then links cl.exe's objects with GCC, which cannot work. */
-static void mingw_as_toolchain(const cd_toolchain *picked, cd_findings *out)
+void cd_fix_leave_mingw(cd_finding *finding, const cd_toolchain *picked)
 {
-    cd_generator generator = cd_cmake_generator(picked);
-    bool is_cmake = picked->tool == CD_TOOL_CMAKE;
-    const char *cxx = is_cmake ? generator.cxx_compiler : cd_variable_of(picked, "CXX");
-    bool by_generator = is_cmake && (cd_starts_with(generator.name, "MinGW") || cd_starts_with(generator.name, "MSYS"));
-    if ((!is_cmake && picked->tool != CD_TOOL_NVCC) || (!by_generator && !is_gcc(picked, cxx)))
-        return;
-    cd_finding *finding = cd_add_finding(out, CD_MINGW_HOST, is_cmake ? CD_ERROR : CD_WARNING,
-                                         "%s MinGW, but on Windows CUDA works only with Microsoft's cl.exe",
-                                         is_cmake ? "CMake builds with" : "CXX makes CMake build with");
-    if (by_generator)
-        cd_add_evidence(finding, "the generator is %s; use Ninja or Visual Studio's, in a new build folder",
-                        generator.name);
-    if (is_gcc(picked, cxx))
-        cd_add_evidence(finding, "the C++ compiler is %s", cxx);
     cd_strings variables = CD_STRINGS(picked->arena, "CC", "CXX");
     CD_EACH (const char, variable, variables)
-        if (is_gcc(picked, cd_variable_of(picked, variable)))
+        if (cd_is_mingw(picked, cd_variable_of(picked, variable)))
             cd_fix_change(finding, CD_UNSET, variable, NULL);
-    if (by_generator && cd_variable_of(picked, "CMAKE_GENERATOR"))
-        cd_fix_change(finding, CD_SET, "CMAKE_GENERATOR", "Ninja");
     cd_fix_summary(finding, "Leave the choice of compiler to CMake, in an x64 developer prompt");
-    if (is_cmake)
-        cd_fix_use_best_cl(finding, picked);
 }
 
 /* With no cl.exe on PATH, CMake and MSYS2's shells fall back on the GCC that is there. */
 static void mingw_by_default(const cd_toolchain *picked, const char *mingw, cd_findings *out)
 {
-    if ((picked->tool != CD_TOOL_CMAKE && !cd_variable_of(picked, "MSYSTEM")) || cd_finding_of(out, CD_MINGW_HOST))
+    if (!cd_tool_has(picked, CD_NEEDS_DEVELOPER_PROMPT) && !cd_variable_of(picked, "MSYSTEM"))
         return;
     cd_finding *finding =
         cd_add_finding(out, CD_MINGW_HOST, CD_WARNING, "this shell's C++ toolchain is MinGW, which CUDA cannot use");
-    finding->caused_by = CD_CL_NOT_FOUND;
+    finding->form = CD_IN_GENERAL;
     cd_add_evidence(finding, "%s is on PATH, and no cl.exe is", mingw);
     cd_fix_summary(finding,
                    "Build in an x64 developer prompt, and in a new build folder, since CMake remembers its compiler");
@@ -113,8 +94,6 @@ static void cl_not_found(const cd_toolchain *picked, const cd_cl_setup *setup, c
     const char *mingw = cd_choose_from_path(picked, "g++").path;
     if (mingw && !setup->self_activating)
         cd_add_evidence(finding, "%s is MinGW's, which nvcc cannot use", mingw);
-    if (cd_has_error(out, CD_PATH_MALFORMED) || cd_has_error(out, CD_MINGW_HOST))
-        finding->caused_by = cd_has_error(out, CD_MINGW_HOST) ? CD_MINGW_HOST : CD_PATH_MALFORMED;
     cd_fix_use_best_cl(finding, picked);
     if (mingw && !setup->self_activating)
         mingw_by_default(picked, mingw, out);
@@ -198,7 +177,7 @@ void cd_judge_cl_choice(const cd_toolchain *picked, const cd_cl_setup *setup, cd
 {
     if (mingw_as_ccbin(picked, out))
         return;
-    mingw_as_toolchain(picked, out);
+
     const cd_choice *choice = &picked->compiler_choice;
     bool is_bare_cl =
         !cd_path_has_folder(CD_WINDOWS, choice->named) && cd_equals(program_name(picked, choice->named), "cl");

@@ -1,13 +1,8 @@
 /* How nvcc.exe finds cl.exe, and sets up its environment. */
+#include "core/fit.h"
 #include "machine/msvc/resolve.h"
 
-#include <limits.h>
 #include <string.h>
-
-static cd_strings folders_in(const cd_toolchain *picked, const char *variable)
-{
-    return cd_search_folders(picked->arena, picked->facts, picked->env, variable);
-}
 
 /* nvcc looks in the current folder first. A semicolon inside quotes does not end an entry, so a quote that is never
    closed hides the rest of PATH. */
@@ -31,15 +26,7 @@ static const char *search(const cd_toolchain *picked, const char *name)
                            has_extension ? cd_copy_part(arena, name, strlen(name) - 4) : name);
 }
 
-static bool is_self_activating(const cd_toolchain *picked)
-{
-    return picked->tool == CD_TOOL_MSBUILD ||
-           (picked->tool == CD_TOOL_PYTORCH && !cd_variable_of(picked, "VSCMD_ARG_TGT_ARCH") &&
-            !cd_variable_of(picked, "DISTUTILS_USE_SDK"));
-}
-
-/* What vcvars picks when it is called without arguments. */
-static const cd_toolset *toolset_from_vcvars(const cd_toolchain *picked, const cd_studio *studio)
+const cd_toolset *cd_toolset_from_vcvars(const cd_toolchain *picked, const cd_studio *studio)
 {
     const char *named = cd_or(cd_variable_of(picked, "VCVARS_USER_VERSION"), cd_variable_of(picked, "VCToolsVersion"));
     const cd_toolset *toolset = cd_toolset_numbered(studio, cd_version_parse(named));
@@ -50,7 +37,7 @@ static const char *named_program(const cd_toolchain *picked, const char *named)
 {
     if (!cd_path_has_folder(CD_WINDOWS, named))
         return search(picked, named);
-    const char *path = cd_path_absolute(picked->arena, CD_WINDOWS, picked->facts->system.current_folder, named);
+    const char *path = cd_absolute(picked, named);
     if (cd_kind_at(picked->facts, path) == CD_KIND_FOLDER)
         return cd_path_join(picked->arena, CD_WINDOWS, path, "cl.exe");
     return cd_ends_with_any_case(path, "/cl") || cd_ends_with_any_case(path, "\\cl")
@@ -60,26 +47,19 @@ static const char *named_program(const cd_toolchain *picked, const char *named)
 
 static void choose_without_ccbin(cd_toolchain *picked)
 {
-    cd_choice *choice = &picked->compiler_choice;
-    if (!is_self_activating(picked)) {
-        choice->path = search(picked, "cl");
-        choice->source = "PATH";
-        return;
-    }
-    const cd_toolset *toolset = picked->tool == CD_TOOL_MSBUILD
-                                    ? cd_msbuild_setup_of(picked).toolset
-                                    : toolset_from_vcvars(picked, cd_newest_studio(picked->facts, INT_MAX));
-    const cd_compiler *cl = cd_cl_of(picked->arena, picked->facts, toolset);
-    choice->path = cl ? cl->path : NULL;
-    choice->source = picked->tool == CD_TOOL_MSBUILD ? "the platform toolset" : "the newest Visual Studio";
+    const cd_activation *studio = &picked->invocation.studio;
+    const cd_compiler *cl = cd_cl_of(picked->arena, picked->facts, studio->toolset);
+    if (studio->source)
+        picked->compiler_choice = (cd_choice){.source = studio->source, .path = cl ? cl->path : NULL};
+    else
+        picked->compiler_choice = (cd_choice){.source = "PATH", .origin = CD_ON_PATH, .path = search(picked, "cl")};
 }
 
 void cd_resolve_cl(cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
     cd_choice *choice = &picked->compiler_choice;
-    /* MSBuild passes a -ccbin of its own. */
-    if (picked->tool == CD_TOOL_MSBUILD && !cd_equals(choice->variable, "NVCC_APPEND_FLAGS"))
+    if (picked->invocation.studio.passes_own_ccbin && !cd_equals(choice->variable, "NVCC_APPEND_FLAGS"))
         *choice = (cd_choice){0};
     if (choice->named)
         choice->path = named_program(picked, choice->named);
@@ -87,8 +67,8 @@ void cd_resolve_cl(cd_toolchain *picked)
         choose_without_ccbin(picked);
     picked->compiler = cd_compiler_at(picked->facts, cd_real_cl(arena, picked->facts, choice->path));
 
-    cd_strings_add_all(arena, &picked->include_folders, folders_in(picked, "INCLUDE"));
-    cd_strings_add_all(arena, &picked->library_folders, folders_in(picked, "LIB"));
+    cd_strings_add_all(arena, &picked->include_folders, cd_folders_in(picked, "INCLUDE"));
+    cd_strings_add_all(arena, &picked->library_folders, cd_folders_in(picked, "LIB"));
     const char *legacy_nvtx = cd_path_join(arena, CD_WINDOWS, cd_variable_of(picked, "NVTOOLSEXT_PATH"), "lib/x64");
     cd_strings_add(arena, &picked->library_folders, legacy_nvtx);
 }
@@ -117,7 +97,7 @@ cd_answer cd_reruns_vcvars(const cd_toolchain *picked)
 
 static const cd_toolset *toolset_on_include(const cd_toolchain *picked)
 {
-    cd_strings folders = folders_in(picked, "INCLUDE");
+    cd_strings folders = cd_folders_in(picked, "INCLUDE");
     CD_EACH (const char, folder, folders) {
         const cd_toolset *toolset = cd_toolset_holding(picked->facts, folder);
         if (toolset)
@@ -129,7 +109,7 @@ static const cd_toolset *toolset_on_include(const cd_toolchain *picked)
 cd_cl_setup cd_cl_setup_of(const cd_toolchain *picked)
 {
     const char *cl = picked->compiler ? picked->compiler->path : NULL;
-    cd_cl_setup setup = {.self_activating = is_self_activating(picked), .on_path = search(picked, "cl")};
+    cd_cl_setup setup = {.self_activating = picked->invocation.studio.source != NULL, .on_path = search(picked, "cl")};
     setup.studio = cd_studio_holding(picked->facts, cl);
     setup.activated = cd_variable_of(picked, "VSCMD_VER") ||
                       (cd_variable_of(picked, "VCINSTALLDIR") && cd_variable_of(picked, "INCLUDE"));
@@ -143,7 +123,7 @@ cd_cl_setup cd_cl_setup_of(const cd_toolchain *picked)
 
     bool takes_known_default = !setup.activated && setup.studio && cd_version_known(setup.studio->default_toolset);
     if (setup.runs_vcvars == CD_YES && (takes_known_default || cd_variable_of(picked, "VCToolsVersion")))
-        setup.headers = toolset_from_vcvars(picked, setup.studio);
+        setup.headers = cd_toolset_from_vcvars(picked, setup.studio);
     else if (!setup.self_activating)
         setup.headers = toolset_on_include(picked);
     if (!setup.headers)
@@ -176,7 +156,9 @@ const cd_compiler *cd_best_cl(const cd_toolchain *picked, bool must_fit)
             int score = 8 * cd_cl_fits(picked, cl) + 4 * cd_path_is_within(CD_WINDOWS, in_use, toolset->folder) +
                         2 * (studio == cd_studio_holding(picked->facts, in_use)) +
                         (toolset == cd_default_toolset(studio));
-            if (score > best_score || (best && score == best_score && cd_msc_ver(cl) > cd_msc_ver(best))) {
+            if (score > best_score ||
+                (best && score == best_score &&
+                 cd_tested_number(CD_MSVC, cl->version) > cd_tested_number(CD_MSVC, best->version))) {
                 best = cl;
                 best_score = score;
             }

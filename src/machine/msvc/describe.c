@@ -1,5 +1,5 @@
 #include "machine/msvc/rules.h"
-#include "report/text.h"
+#include "machine/system/system.h"
 
 const char *cd_visual_studio_row(cd_arena *arena, const cd_toolchain *picked)
 {

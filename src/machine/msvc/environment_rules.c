@@ -1,4 +1,6 @@
 /* Whether cl.exe gets its environment: from vcvars, which nvcc runs, or from this shell. */
+#include "core/build_tool.h"
+#include "core/fixes.h"
 #include "machine/msvc/rules.h"
 
 bool cd_vcvars_failed(const cd_facts *facts)
@@ -76,15 +78,6 @@ static cd_finding *broken_command_processor(const cd_toolchain *picked, cd_findi
     return finding;
 }
 
-static cd_rule_id cause_among(const cd_findings *out)
-{
-    static const cd_rule_id causes[] = {CD_PATH_TOO_LONG, CD_PATH_MALFORMED, CD_TEMP_DIR_UNUSABLE};
-    for (size_t i = 0; i < CD_COUNT(causes); i++)
-        if (cd_has_error(out, causes[i]))
-            return causes[i];
-    return CD_NO_RULE;
-}
-
 static void vcvars_fails(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
 {
     const cd_vcvars_run *run = &picked->facts->windows.vcvars;
@@ -96,17 +89,14 @@ static void vcvars_fails(const cd_toolchain *picked, const cd_cl_setup *setup, c
     if (!finding) {
         finding = cd_add_finding(out, CD_VCVARS_FAILS, CD_ERROR,
                                  "vcvars64.bat fails in this shell, so nvcc cannot set up cl.exe");
-        finding->caused_by = cause_among(out);
-        if (finding->caused_by)
-            cd_fix_summary(finding, "Fix %s first", cd_rule_of(finding->caused_by)->id);
-        else if (setup->activated && !picked->options.force_cl_env_setup)
+        finding->form = CD_FOR_NO_KNOWN_REASON;
+        if (setup->activated && !picked->options.force_cl_env_setup)
             cd_fix_add_nvcc_flag(finding, picked, "--use-local-env");
-        if (!finding->caused_by)
-            cd_fix_summary(
-                finding, "%s",
-                finding->fix.changes.count
-                    ? "Keep nvcc from running it, since this shell is already a developer prompt"
-                    : "Mend what its output names (VSCMD_DEBUG=3 traces it), or repair Visual Studio in its installer");
+        cd_fix_summary(
+            finding, "%s",
+            finding->fix.changes.count
+                ? "Keep nvcc from running it, since this shell is already a developer prompt"
+                : "Mend what its output names (VSCMD_DEBUG=3 traces it), or repair Visual Studio in its installer");
     }
     finding->severity = CD_ERROR;
     cd_add_evidence(finding, "%s says:", run->script);
@@ -138,23 +128,23 @@ static const char *what_the_shell_lacks(const cd_toolchain *picked, const cd_cl_
 static void local_env_unset(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
 {
     bool by_flag = picked->options.use_local_env;
-    bool by_cmake = picked->tool == CD_TOOL_CMAKE;
-    if (setup->self_activating || !picked->env->known || (setup->runs_vcvars != CD_NO && !by_cmake))
+    bool by_tool = cd_tool_has(picked, CD_NEEDS_DEVELOPER_PROMPT);
+    if (setup->self_activating || !picked->env->known || (setup->runs_vcvars != CD_NO && !by_tool))
         return;
     const char *lack = what_the_shell_lacks(picked, setup, by_flag);
     if (!lack)
         return;
-    const char *reason = by_flag    ? "--use-local-env keeps nvcc from setting up Visual Studio"
-                         : by_cmake ? "CMake's Ninja and Makefile generators need a developer prompt"
-                                    : "VSCMD_VER makes nvcc take this shell for a developer prompt";
+    const char *reason = by_flag ? "--use-local-env keeps nvcc from setting up Visual Studio"
+                         : by_tool
+                             ? cd_format(picked->arena, "%s starts cl.exe by itself, and so needs a developer prompt",
+                                         cd_build_title(picked))
+                             : "VSCMD_VER makes nvcc take this shell for a developer prompt";
     /* A prompt that is only partly set up is rare enough to leave to the trial build. */
     bool is_certain = !setup->activated || cd_nvcc_was_observed(picked) || (by_flag && !finds_msvc_headers(picked));
     cd_finding *finding = cd_add_finding(out, CD_LOCAL_ENV_UNSET, is_certain ? CD_ERROR : CD_WARNING,
                                          "%s, but in this shell %s", reason, lack);
     cd_add_evidence(finding, "the compiler is %s", picked->compiler->path);
-    if (cd_has_error(out, CD_CCBIN_MISMATCH) || cd_has_error(out, CD_CL_WRONG_ARCH))
-        finding->caused_by = cd_has_error(out, CD_CL_WRONG_ARCH) ? CD_CL_WRONG_ARCH : CD_CCBIN_MISMATCH;
-    if (by_flag && !by_cmake &&
+    if (by_flag && !by_tool &&
         cd_fix_drop_option(finding, picked, CD_STRINGS(picked->arena, "--use-local-env", "-use-local-env"), false)) {
         cd_add_evidence(finding, "Visual Studio passes that option because it has set up the environment itself");
         /* Visual Studio often names its 32-bit host, which no x64 Native Tools prompt puts on PATH. */

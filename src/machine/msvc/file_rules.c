@@ -1,5 +1,10 @@
-/* The Windows rules in their order, and those about single files and folders. */
+/* The check of cl.exe as a whole, and its rules about single files and folders. */
+#include "core/build_tool.h"
+#include "core/files.h"
+#include "core/fit.h"
+#include "core/fixes.h"
 #include "machine/msvc/rules.h"
+#include "machine/system/system.h"
 
 enum { WESTERN_CODE_PAGE = 1252, PAST_LATIN = 0x300, PUNCTUATION_BLOCK = 0x2800 };
 
@@ -19,11 +24,12 @@ static const char *temp_fault(const cd_windows_facts *windows, const cd_cl_setup
 static void temp_name_unusable(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
 {
     const char *fault = temp_fault(&picked->facts->windows, setup);
-    if (!fault || cd_has_error(out, CD_TEMP_DIR_UNUSABLE))
+    if (!fault)
         return;
     bool is_certain = cd_nvcc_was_observed(picked) || setup->runs_vcvars == CD_YES;
     cd_finding *finding = cd_add_finding(out, CD_TEMP_DIR_UNUSABLE, is_certain ? CD_ERROR : CD_WARNING,
                                          "TEMP holds %s, which nvcc cannot handle", fault);
+    finding->form = CD_IN_GENERAL;
     cd_add_evidence(finding, "TEMP is %s", cd_or(cd_variable_of(picked, "TEMP"), "not recorded"));
     cd_fix_summary(finding, "Use a temporary folder with a plain name");
     const char *windows = cd_or(cd_variable_of(picked, "SystemRoot"), "C:\\Windows");
@@ -78,7 +84,7 @@ static void legacy_nvtx_missing(const cd_toolchain *picked, cd_findings *out)
     const char *title = cd_toolkit_title(arena, picked->toolkit);
     cd_finding *finding =
         cd_add_finding(out, CD_NVTX_MISSING, need->uncertain ? CD_WARNING : CD_ERROR, "nvToolsExt is not installed");
-    finding->component = nvtx->name;
+    finding->subject = finding->component = nvtx->name;
     cd_add_evidence(finding, "%s asks for it", need->source);
     if (named)
         cd_add_evidence(finding, "NVTOOLSEXT_PATH is %s, which has no lib\\x64\\nvToolsExt64_1.lib", named);
@@ -104,38 +110,32 @@ static void legacy_nvtx_missing(const cd_toolchain *picked, cd_findings *out)
     }
 }
 
-/* A shell that was open during an installation keeps the old variables. */
-static void mention_stale_shell(const cd_toolchain *picked, cd_findings *out)
+void cd_mention_saved_path(cd_finding *finding, const cd_toolchain *picked)
 {
     const cd_windows_facts *windows = &picked->facts->windows;
-    CD_EACH (cd_finding, finding, out->all) {
-        if (finding->rule == CD_CUDA_PATH_INVALID || finding->rule == CD_CUDA_PATH_MISMATCH)
-            cd_mention_unseen(finding, picked->facts, "CUDA_PATH");
-        if (finding->rule != CD_NVCC_NOT_ON_PATH)
-            continue;
-        CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits) {
-            const char *bin = cd_path_parent(picked->arena, CD_WINDOWS, toolkit->nvcc);
-            if (cd_entry_for(&windows->system.path, bin) || cd_entry_for(&windows->user.path, bin))
-                cd_add_evidence(
-                    finding,
-                    "the saved PATH has %s, which this shell has not seen: open a new terminal, or restart the IDE",
-                    bin);
-        }
+    CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits) {
+        const char *bin = cd_path_parent(picked->arena, CD_WINDOWS, toolkit->nvcc);
+        if (cd_entry_for(&windows->system.path, bin) || cd_entry_for(&windows->user.path, bin))
+            cd_add_evidence(
+                finding,
+                "the saved PATH has %s, which this shell has not seen: open a new terminal, or restart the IDE", bin);
     }
 }
 
-void cd_judge_windows(const cd_toolchain *picked, cd_findings *out)
+void cd_judge_cl(const cd_toolchain *picked, cd_findings *out)
 {
+    if (picked->os != CD_WINDOWS)
+        return;
     cd_cl_setup setup = cd_cl_setup_of(picked);
-    mention_stale_shell(picked, out);
+
     temp_name_unusable(picked, &setup, out);
-    cd_judge_path(picked, &setup, out);
-    if (picked->tool == CD_TOOL_MSBUILD)
-        cd_judge_msbuild(picked, out);
-    cd_judge_cl_choice(picked, &setup, out);
-    cd_judge_cl_environment(picked, &setup, out);
+    if (cd_knows_path(picked)) {
+        cd_judge_path(picked, &setup, out);
+        cd_judge_cl_choice(picked, &setup, out);
+        cd_judge_cl_environment(picked, &setup, out);
+    }
     cd_judge_msvc_version(picked, &setup, out);
-    if (picked->tool == CD_TOOL_NVCC)
+    if (cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED))
         pdb_unwritable(picked, out);
     legacy_nvtx_missing(picked, out);
 }

@@ -1,4 +1,6 @@
 /* The fixes that choose, activate or install Microsoft's compiler. */
+#include "core/build_tool.h"
+#include "core/fit.h"
 #include "machine/msvc/rules.h"
 
 /* An activation and nvcc's own run must both fit behind what an earlier activation left. */
@@ -75,64 +77,25 @@ bool cd_fix_drop_option(cd_finding *finding, const cd_toolchain *picked, cd_stri
                           kept.count ? cd_join(arena, kept, " ") : NULL);
         found = found || kept.count < words.count;
     }
-    cd_strings command = picked->tool == CD_TOOL_NVCC ? picked->facts->build.command : (cd_strings){0};
+    cd_strings command =
+        cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED) ? picked->facts->build.command : (cd_strings){0};
     cd_strings corrected = without_option(arena, command, spellings, has_value);
     if (corrected.count < command.count)
         cd_fix_step(finding, corrected);
     return found || corrected.count < command.count;
 }
 
-static const char *platform_toolset_of(cd_arena *arena, const cd_toolset *toolset)
-{
-    int minor = toolset->version.minor;
-    return cd_format(arena, "v%d%d", toolset->version.major % 100, minor / 10 == 4 ? 3 : minor / 10);
-}
-
-/* MSBuild refuses a VCToolsVersion that belongs to another platform toolset than the project's (MSB8052). */
-static void use_platform_toolset(cd_finding *finding, const cd_toolchain *picked, const cd_compiler *cl)
-{
-    cd_arena *arena = picked->arena;
-    const cd_cmake_facts *cmake = &picked->facts->cmake;
-    const cd_studio *studio = cd_studio_holding(picked->facts, cl->path);
-    const cd_toolset *toolset = cd_toolset_holding(picked->facts, cl->path);
-    const char *version = cd_version_text(arena, toolset->version);
-    const char *platform = platform_toolset_of(arena, toolset);
-    const char *generator = cd_format(arena, "Visual Studio %d %d", studio->version.major, cd_studio_year(studio));
-    const char *specification = cd_format(arena, "%s,version=%s", platform, version);
-    bool is_default = toolset == cd_default_toolset(studio);
-    bool is_foreign = !cd_equals(platform, platform_toolset_of(arena, cd_default_toolset(studio)));
-    bool is_same_studio = studio == cd_msbuild_setup_of(picked).studio;
-
-    cd_fix_summary(finding, "Build with toolset %s of %s%s; for CMake, that is -G \"%s\"%s in a new build folder",
-                   version, cd_studio_title(arena, studio),
-                   is_foreign || !is_same_studio
-                       ? cd_format(arena, ", and set the project's Platform Toolset to %s", platform)
-                       : "",
-                   generator, is_default ? "" : cd_format(arena, " -T %s", specification));
-    bool is_cmake = cmake->project.folder || cmake->cache.folder;
-    if (is_same_studio && !(is_foreign && is_cmake)) {
-        cd_fix_change(finding, CD_SET, "VCToolsVersion", version);
-    } else if (!is_cmake) {
-        cd_fix_activate(finding, picked, cl);
-    } else if (!cmake->cache.folder) {
-        /* The toolkit's own MSBuild files serve whichever instance and platform toolset is chosen. */
-        bool ships_files = picked->toolkit && cd_shipped_integration(arena, picked->facts, picked->toolkit->root);
-        cd_fix_change(finding, CD_SET, "CMAKE_GENERATOR", generator);
-        if (!is_default)
-            cd_fix_change(finding, CD_SET, "CMAKE_GENERATOR_TOOLSET",
-                          ships_files ? cd_format(arena, "%s,cuda=%s", specification, picked->toolkit->root)
-                                      : specification);
-    }
-}
-
 void cd_fix_use_cl(cd_finding *finding, const cd_toolchain *picked, const cd_compiler *cl)
+{
+    if (!picked->tool->use_cl || !picked->tool->use_cl(finding, picked, cl))
+        cd_fix_prompt_for(finding, picked, cl);
+}
+
+void cd_fix_prompt_for(cd_finding *finding, const cd_toolchain *picked, const cd_compiler *cl)
 {
     cd_arena *arena = picked->arena;
     const cd_choice *choice = &picked->compiler_choice;
-    if (picked->tool == CD_TOOL_MSBUILD) {
-        use_platform_toolset(finding, picked, cl);
-        return;
-    }
+
     cd_cl_setup setup = cd_cl_setup_of(picked);
     bool is_active = setup.activated &&
                      cd_path_equals(CD_WINDOWS, cd_real_cl(arena, picked->facts, setup.on_path), cl->path) &&
@@ -146,8 +109,6 @@ void cd_fix_use_cl(cd_finding *finding, const cd_toolchain *picked, const cd_com
         cd_fix_change(finding, CD_UNSET, choice->variable, NULL);
     if (!is_active)
         cd_fix_activate(finding, picked, cl);
-    if (picked->tool == CD_TOOL_PYTORCH && !cd_variable_of(picked, "DISTUTILS_USE_SDK"))
-        cd_fix_change(finding, CD_SET, "DISTUTILS_USE_SDK", "1");
 
     if (names_another)
         cd_fix_summary(finding, "Drop the compiler that %s names, and use %s from its x64 developer prompt",
@@ -161,7 +122,7 @@ void cd_fix_use_cl(cd_finding *finding, const cd_toolchain *picked, const cd_com
 void cd_fix_add_component(cd_finding *finding, const cd_studio *studio, const char *component)
 {
     const char *installer = "C:\\Program Files (x86)\\Microsoft Visual Studio\\Installer\\setup.exe";
-    if (studio && studio->version.major >= 15)
+    if (studio && studio->root && studio->version.major >= 15)
         cd_fix_step(finding, CD_STRINGS(finding->arena, installer, "modify", "--installPath", studio->root, "--add",
                                         component, "--includeRecommended"));
 }
@@ -199,18 +160,24 @@ void cd_fix_use_best_cl(cd_finding *finding, const cd_toolchain *picked)
         install_cpp_tools(finding, picked);
 }
 
-const char *cd_unseen_value(const cd_facts *facts, const char *name)
+/* Visual Studio can hold older toolsets beside its own. */
+void cd_fix_older_toolset(cd_finding *finding, const cd_toolchain *picked, const cd_studio *studio, cd_version release)
 {
-    const char *saved = cd_or(cd_env_get(&facts->windows.user.variables, CD_WINDOWS, name),
-                              cd_env_get(&facts->windows.system.variables, CD_WINDOWS, name));
-    return cd_path_equals(CD_WINDOWS, saved, cd_env_get(&facts->environment, CD_WINDOWS, name)) ? NULL : saved;
-}
-
-void cd_mention_unseen(cd_finding *finding, const cd_facts *facts, const char *name)
-{
-    const char *saved = cd_unseen_value(facts, name);
-    if (saved)
-        cd_add_evidence(finding,
-                        "the saved %s is %s, which this shell has not seen: open a new terminal, or restart the IDE",
-                        name, saved);
+    int newest = cd_limit_for(picked->toolkit, picked->headers, CD_MSVC).newest;
+    int major = studio ? studio->version.major : 0;
+    const char *toolset = newest >= 1944 && major >= 18   ? "14.44.17.14"
+                          : newest >= 1939 && major == 17 ? "14.39.17.9"
+                          : newest >= 1929 && major >= 17 ? "14.29.16.11"
+                                                          : NULL;
+    const char *upgrade = cd_version_known(release)
+                              ? cd_format(picked->arena, "CUDA %s or newer", cd_release_text(picked->arena, release))
+                              : "a newer CUDA";
+    if (!toolset) {
+        cd_fix_summary(finding, "Install %s, or an older Visual Studio", upgrade);
+        return;
+    }
+    cd_fix_summary(finding, "Install %s; or add toolset %.5s, and activate it with -vcvars_ver=%.5s", upgrade, toolset,
+                   toolset);
+    cd_fix_add_component(finding, studio,
+                         cd_format(picked->arena, "Microsoft.VisualStudio.Component.VC.%s.x86.x64", toolset));
 }

@@ -1,4 +1,5 @@
 /* PATH: its length against cmd's line limit, and entries that break scripts. */
+#include "core/fixes.h"
 #include "machine/msvc/rules.h"
 
 #include <stdlib.h>
@@ -165,8 +166,10 @@ static int saved_length(const cd_windows_facts *windows)
 
 static int ide_runs(const cd_toolchain *picked)
 {
-    return cd_reruns_vcvars(picked) == CD_YES && !picked->options.use_local_env && picked->tool != CD_TOOL_MSBUILD ? 2
-                                                                                                                   : 1;
+    return cd_reruns_vcvars(picked) == CD_YES && !picked->options.use_local_env &&
+                   !picked->invocation.studio.passes_own_ccbin
+               ? 2
+               : 1;
 }
 
 static void fix_length(cd_finding *finding, const cd_toolchain *picked, const cd_cl_setup *setup)
@@ -225,8 +228,8 @@ static cd_finding *overflows_now(const cd_toolchain *picked, const cd_cl_setup *
         cd_add_evidence(finding, "nvcc starts cl.exe and its own stages by name, through cmd.exe");
         return finding;
     }
-    bool activates = setup->self_activating && picked->tool == CD_TOOL_PYTORCH;
-    if (setup->runs_vcvars == CD_NO && !activates)
+    const char *caller = picked->invocation.studio.vcvars_caller;
+    if (setup->runs_vcvars == CD_NO && !caller)
         return NULL;
 
     int least = length + least_growth(picked) + LEAST_OVERHEAD;
@@ -239,7 +242,7 @@ static cd_finding *overflows_now(const cd_toolchain *picked, const cd_cl_setup *
     cd_finding *finding = cd_add_finding(out, CD_PATH_TOO_LONG, is_certain ? CD_ERROR : CD_WARNING,
                                          "PATH has %d characters, and %s cmd's limit of %d when %s runs vcvars64.bat%s",
                                          length, is_certain ? "overflows" : "may overflow", LINE_LIMIT,
-                                         activates ? "setuptools" : "nvcc", setup->activated ? " again" : "");
+                                         cd_or(caller, "nvcc"), setup->activated ? " again" : "");
     cd_add_evidence(finding, "that run adds %d to %d characters, for a line of %d or more", least_growth(picked),
                     MOST_GROWTH, least);
     if (setup->activated && cd_reruns_vcvars(picked) == CD_YES)
@@ -328,6 +331,7 @@ static void files_for_folders(const cd_toolchain *picked, cd_findings *out)
             continue;
         cd_finding *finding = cd_add_finding(out, CD_PATH_MALFORMED, CD_WARNING,
                                              "PATH names the file %s, where it needs a folder", entry->text);
+        finding->subject = entry->text;
         cd_add_evidence(finding, "Windows looks for programs only inside the entries, so this one does nothing");
         mention_where_saved(finding, &picked->facts->windows, entry);
         cd_fix_summary(finding, "Name its folder instead");
@@ -346,6 +350,7 @@ static void cut_short(const cd_saved_variables *saved, const char *owner, cd_fin
     cd_finding *finding =
         cd_add_finding(out, CD_PATH_MALFORMED, CD_WARNING,
                        "the saved %s PATH was cut short at %d characters, as setx does", owner, SETX_LIMIT);
+    finding->subject = owner;
     cd_add_evidence(finding, "it ends in %s, which does not exist", last->text);
     cd_fix_summary(finding, "Put the lost entries back in \"Edit environment variables\", then open a new terminal");
 }
@@ -360,6 +365,7 @@ static void no_system_folder(const cd_toolchain *picked, cd_findings *out)
         if (cd_same_place(picked->facts, cd_entry_folder(entry), system))
             return;
     cd_finding *finding = cd_add_finding(out, CD_PATH_MALFORMED, CD_WARNING, "PATH lacks %s", system);
+    finding->subject = system;
     cd_add_evidence(finding, "vcvars starts reg.exe from there to find the Windows SDK");
     cd_fix_summary(finding, "Put it back, here and in the saved system PATH");
     cd_fix_change(finding, CD_PREPEND, "PATH", system);

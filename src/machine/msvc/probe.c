@@ -1,14 +1,12 @@
 /* CUDA's traces on Windows, what one build needs of cl.exe, and a run of vcvars. */
 #include "machine/msvc/probe.h"
+#include "core/build_tool.h"
+#include "machine/msvc/resolve.h"
+#include "machine/toolkit/probe.h"
 
 enum { TEXT_LIMIT = 1 << 20 };
 
 #define TOOLKITS_KEY "HKLM\\SOFTWARE\\NVIDIA Corporation\\GPU Computing Toolkit\\CUDA"
-
-static const char *below(const cd_survey *survey, const char *folder, const char *path)
-{
-    return cd_path_join(survey->arena, CD_WINDOWS, folder, path);
-}
 
 static const char *lower_text(const cd_survey *survey, const char *file)
 {
@@ -31,7 +29,7 @@ void cd_note_integrations(cd_survey *survey, const char *folder, cd_integrations
         cd_integration *integration = CD_ADD(arena, integrations);
         *integration = (cd_integration){folder, release};
         integration->reads_registry =
-            cd_answer_of(cd_contains(lower_text(survey, below(survey, folder, name)), "registry"));
+            cd_answer_of(cd_contains(lower_text(survey, cd_path_in(survey, folder, name)), "registry"));
         CD_EACH (const char, file, names)
             if (cd_contains(file, cd_format(arena, " %s.", number)) ||
                 cd_contains(file, cd_format(arena, "v%s.", number)))
@@ -44,8 +42,8 @@ static void note_toolkit(cd_survey *survey, const char *root)
     if (!cd_path_is_absolute(CD_WINDOWS, root))
         return;
     cd_note_place(survey, root);
-    cd_note_place(survey, below(survey, root, "bin/nvcc.exe"));
-    cd_note_nvcc(survey, below(survey, root, "bin/nvcc.exe"), true);
+    cd_note_place(survey, cd_path_in(survey, root, "bin/nvcc.exe"));
+    cd_note_nvcc(survey, cd_path_in(survey, root, "bin/nvcc.exe"), true);
 }
 
 static void note_toolkits_named_in(cd_survey *survey, const cd_env *variables)
@@ -60,7 +58,7 @@ static void note_toolkits_matching(cd_survey *survey, const char *folder, const 
 {
     cd_strings roots = folder ? cd_glob(survey, folder, pattern) : (cd_strings){0};
     CD_EACH (const char, root, roots)
-        if (cd_is_file(survey, below(survey, root, "bin/nvcc.exe")))
+        if (cd_is_file(survey, cd_path_in(survey, root, "bin/nvcc.exe")))
             note_toolkit(survey, root);
 }
 
@@ -99,14 +97,15 @@ static void note_legacy_nvtx(cd_survey *survey)
 {
     cd_windows_facts *windows = &survey->facts->windows;
     const char *named = cd_survey_variable(survey, "NVTOOLSEXT_PATH");
-    const char *roots[] = {named, cd_env_get(&windows->user.variables, CD_WINDOWS, "NVTOOLSEXT_PATH"),
-                           cd_env_get(&windows->system.variables, CD_WINDOWS, "NVTOOLSEXT_PATH"),
-                           below(survey, cd_program_files_folders(survey).items[0], "NVIDIA Corporation/NvToolsExt")};
+    const char *roots[] = {
+        named, cd_env_get(&windows->user.variables, CD_WINDOWS, "NVTOOLSEXT_PATH"),
+        cd_env_get(&windows->system.variables, CD_WINDOWS, "NVTOOLSEXT_PATH"),
+        cd_path_in(survey, cd_program_files_folders(survey).items[0], "NVIDIA Corporation/NvToolsExt")};
     for (size_t i = 0; i < CD_COUNT(roots) && !windows->legacy_nvtx; i++)
-        if (roots[i] && cd_is_file(survey, below(survey, roots[i], "lib/x64/nvToolsExt64_1.lib")))
+        if (roots[i] && cd_is_file(survey, cd_path_in(survey, roots[i], "lib/x64/nvToolsExt64_1.lib")))
             windows->legacy_nvtx = cd_path_clean(survey->arena, CD_WINDOWS, roots[i]);
     if (named)
-        cd_note_libraries(survey, below(survey, named, "lib/x64"));
+        cd_note_libraries(survey, cd_path_in(survey, named, "lib/x64"));
 }
 
 void cd_probe_windows(cd_survey *survey)
@@ -123,56 +122,45 @@ void cd_probe_windows(cd_survey *survey)
 static void note_ccbin(cd_survey *survey, const cd_toolchain *picked)
 {
     cd_arena *arena = survey->arena;
-    const char *named = picked->compiler_choice.named;
-    if (!cd_path_has_folder(CD_WINDOWS, named)) {
-        cd_note_program(survey, survey->path, cd_replace(arena, cd_lower(arena, named), ".exe", ""));
+    const cd_choice *choice = &picked->compiler_choice;
+    if (!cd_path_has_folder(CD_WINDOWS, choice->named)) {
+        cd_note_program(survey, survey->path, cd_program_name(arena, CD_WINDOWS, choice->named));
         return;
     }
-    cd_note_place(survey, cd_path_absolute(arena, CD_WINDOWS, survey->facts->system.current_folder, named));
-    cd_toolchain again = {arena, survey->facts, picked->env, CD_WINDOWS, picked->tool};
-    again.compiler_choice = picked->compiler_choice;
-    cd_resolve_cl(&again);
-    const char *path = again.compiler_choice.path;
-    bool exists = path && cd_note_place(survey, path)->kind == CD_KIND_PROGRAM;
-    if (exists && cd_equals_any_case(cd_path_name(arena, CD_WINDOWS, path), "cl.exe"))
-        cd_note_cl(survey, path, !picked->compiler_choice.from_file);
+    cd_note_place(survey, cd_absolute(picked, choice->named));
+    bool exists = cd_note_place(survey, choice->path)->kind == CD_KIND_PROGRAM;
+    if (exists && cd_equals_any_case(cd_path_name(arena, CD_WINDOWS, choice->path), "cl.exe") &&
+        cd_once(survey, cd_format(arena, "-ccbin %s %d", choice->path, choice->from_file)))
+        cd_note_cl(survey, choice->path, !choice->from_file);
 }
 
-static void note_toolkit_files(cd_survey *survey, const char *root)
+void cd_note_windows_files(cd_survey *survey, const char *root)
 {
     cd_arena *arena = survey->arena;
+    if (!cd_once(survey, cd_format(arena, "the Windows files of %s", root)))
+        return;
     cd_windows_facts *windows = &survey->facts->windows;
     if (!cd_shipped_integration(arena, survey->facts, root))
-        cd_note_integrations(survey, below(survey, root, CD_MSBUILD_EXTENSIONS), &windows->toolkit_integrations);
+        cd_note_integrations(survey, cd_path_in(survey, root, CD_MSBUILD_EXTENSIONS), &windows->toolkit_integrations);
     cd_strings includes = CD_STRINGS(arena, "include", "include/targets/x64");
     CD_EACH (const char, include, includes) {
-        const char *header = below(survey, below(survey, root, include), "cccl/cuda/std/__cccl/preprocessor.h");
+        const char *header =
+            cd_path_in(survey, cd_path_in(survey, root, include), "cccl/cuda/std/__cccl/preprocessor.h");
         if (cd_contains(lower_text(survey, header), "cl.exe with traditional preprocessor"))
             cd_strings_add_once(arena, &windows->strict_cccl, header);
     }
 }
 
-void cd_probe_cl(cd_survey *survey, const cd_toolchain *picked)
+void cd_look_at_cl(cd_survey *survey, const cd_toolchain *picked)
 {
-    cd_facts *facts = survey->facts;
     if (picked->compiler_choice.named)
         note_ccbin(survey, picked);
-    if (picked->tool == CD_TOOL_MSBUILD) {
-        const char *custom = cd_msbuild_setup_of(picked).custom_root;
-        if (custom) {
-            cd_note_place(survey, custom);
-            cd_note_nvcc(survey, below(survey, custom, "bin/nvcc.exe"),
-                         !facts->cmake.cache.folder && !facts->cmake.project.folder);
-            note_toolkit_files(survey, cd_real_path(facts, custom));
-        }
-    }
-    if (picked->tool == CD_TOOL_MSBUILD || picked->tool == facts->build.tool) {
-        CD_EACH (const cd_toolkit, toolkit, facts->toolkits)
-            note_toolkit_files(survey, toolkit->root);
-    }
-    const char *folder = picked->tool == CD_TOOL_NVCC ? cd_pdb_folder(picked) : NULL;
+    CD_EACH (const cd_toolkit, toolkit, survey->facts->toolkits)
+        cd_note_windows_files(survey, toolkit->root);
+    const char *folder =
+        cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED) && survey->is_settled ? cd_pdb_folder(picked) : NULL;
     if (folder && cd_is_folder(survey, folder) && survey->host->can_write_in(survey->host, folder) == CD_NO)
-        cd_strings_add_once(survey->arena, &facts->windows.protected_folders, folder);
+        cd_strings_add_once(survey->arena, &survey->facts->windows.protected_folders, folder);
 }
 
 static void read_vcvars(cd_survey *survey, const cd_job *job, void *unused)

@@ -1,17 +1,23 @@
-/* The parts of cd_probe_windows, and their parsers. */
+/* Finding Visual Studio, and CUDA's traces on Windows. */
 #ifndef CUDADOCTOR_MACHINE_MSVC_PROBE_H
 #define CUDADOCTOR_MACHINE_MSVC_PROBE_H
 
-#include "doctor/examine.h"
-#include "machine/msvc/resolve.h"
+#include "core/survey.h"
+#include "core/toolchain.h"
 
+/* Calls the four that follow, and notes the toolkits that only Windows records. */
+void cd_probe_windows(cd_survey *survey);
 void cd_probe_windows_environment(cd_survey *survey);
 void cd_probe_studios(cd_survey *survey);
 void cd_probe_windows_sdk(cd_survey *survey);
 void cd_probe_command_processor(cd_survey *survey);
 
 /* Notes what one build needs beyond discovery: the cl.exe that it names, and its toolkit's Windows files. */
-void cd_probe_cl(cd_survey *survey, const cd_toolchain *picked);
+void cd_look_at_cl(cd_survey *survey, const cd_toolchain *picked);
+/* The MSBuild files and the headers of one toolkit. */
+void cd_note_windows_files(cd_survey *survey, const char *root);
+/* Runs vcvars as nvcc would, unless the check is quick. */
+void cd_probe_vcvars(cd_survey *survey, const cd_toolchain *picked);
 /* Records a cl.exe, and the installation around it. Without `trusted`, nothing there is started. */
 void cd_note_cl(cd_survey *survey, const char *spelled, bool trusted);
 void cd_note_integrations(cd_survey *survey, const char *folder, cd_integrations *integrations);

@@ -1,4 +1,4 @@
-/* Visual Studio's layout, and what nvcc.exe and MSBuild make of it. Pure. */
+/* Visual Studio's layout, and what nvcc.exe makes of it. Pure. */
 #ifndef CUDADOCTOR_MACHINE_MSVC_RESOLVE_H
 #define CUDADOCTOR_MACHINE_MSVC_RESOLVE_H
 
@@ -35,8 +35,12 @@ const char *cd_vcvarsall(cd_arena *arena, const cd_studio *studio);
 /* "Visual Studio 2022 Community" */
 const char *cd_studio_title(cd_arena *arena, const cd_studio *studio);
 int cd_studio_year(const cd_studio *studio);
-/* 1944 for MSVC 19.44 */
-int cd_msc_ver(const cd_compiler *cl);
+
+/* What vcvars picks when it is called without arguments. */
+const cd_toolset *cd_toolset_from_vcvars(const cd_toolchain *picked, const cd_studio *studio);
+/* Turns compiler_choice.named (NULL without -ccbin) into `path`, `source` and `compiler`, and appends cl.exe's own
+   include and library folders. */
+void cd_resolve_cl(cd_toolchain *picked);
 
 /* How a build comes by cl.exe's environment. */
 typedef struct cd_cl_setup {
@@ -63,24 +67,16 @@ cd_strings cd_cl_options(const cd_toolchain *picked);
 /* The folder in which cl.exe would write a debug database. */
 const char *cd_pdb_folder(const cd_toolchain *picked);
 
-typedef struct cd_msbuild_setup {
-    const cd_studio *studio;
-    const cd_toolset *toolset;
-    const char *platform;    /* "x64", "Win32", "ARM64" */
-    cd_version wanted;       /* the CUDA release that the build names, if it does */
-    const char *custom_root; /* from -T cuda=FOLDER */
-    const cd_integration *integration;
-    const char *toolkit_dir; /* what CudaToolkitDir comes to */
-    const char *toolkit_dir_source;
-} cd_msbuild_setup;
-
-cd_msbuild_setup cd_msbuild_setup_of(const cd_toolchain *picked);
-/* The instance of CMake's default generator; NULL if that would not be Visual Studio. */
-const cd_studio *cd_default_studio(const cd_toolchain *picked);
 /* The newest, if the release is unknown. */
 const cd_integration *cd_integration_of(const cd_studio *studio, cd_version release);
 const cd_integration *cd_shipped_integration(cd_arena *arena, const cd_facts *facts, const char *toolkit_root);
-/* "CUDA_PATH_V12_4" */
-const char *cd_versioned_variable(cd_arena *arena, cd_version release);
+
+/* "11.8, 12.4"; NULL if it has none. */
+const char *cd_integrated_releases(cd_arena *arena, const cd_studio *studio);
+
+/* The overview's row; NULL where there is nothing to show. */
+const char *cd_visual_studio_row(cd_arena *arena, const cd_toolchain *picked);
+/* Lines for --verbose; one that starts without a blank is a heading. */
+cd_strings cd_windows_details(cd_arena *arena, const cd_facts *facts);
 
 #endif

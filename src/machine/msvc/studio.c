@@ -141,7 +141,31 @@ const char *cd_studio_title(cd_arena *arena, const cd_studio *studio)
     return edition ? cd_format(arena, "%s %s", title, edition) : title;
 }
 
-int cd_msc_ver(const cd_compiler *cl)
+const cd_integration *cd_integration_of(const cd_studio *studio, cd_version release)
 {
-    return cl->version.major % 1000 * 100 + cl->version.minor % 100;
+    const cd_integration *found = NULL;
+    for (size_t i = 0; studio && i < studio->integrations.count; i++) {
+        const cd_integration *integration = studio->integrations.items[i];
+        if (!cd_releases_differ(integration->release, release) &&
+            (!found || cd_version_compare(integration->release, found->release) > 0))
+            found = integration;
+    }
+    return found;
+}
+
+const cd_integration *cd_shipped_integration(cd_arena *arena, const cd_facts *facts, const char *toolkit_root)
+{
+    const char *folder = cd_path_join(arena, CD_WINDOWS, cd_real_path(facts, toolkit_root), CD_MSBUILD_EXTENSIONS);
+    CD_EACH (const cd_integration, integration, facts->windows.toolkit_integrations)
+        if (cd_path_equals(CD_WINDOWS, integration->folder, folder))
+            return integration;
+    return NULL;
+}
+
+const char *cd_integrated_releases(cd_arena *arena, const cd_studio *studio)
+{
+    cd_strings releases = {0};
+    CD_EACH (const cd_integration, integration, studio->integrations)
+        cd_strings_add(arena, &releases, cd_release_text(arena, integration->release));
+    return releases.count ? cd_join(arena, releases, ", ") : NULL;
 }

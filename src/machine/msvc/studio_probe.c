@@ -1,23 +1,14 @@
 /* Finding Visual Studio. No one sign is always there, so all of them are followed. */
 #include "machine/msvc/probe.h"
+#include "machine/msvc/resolve.h"
 
 #include <cjson/cJSON.h>
 
 enum { STATE_LIMIT = 16 << 20, HEADER_LIMIT = 1 << 20, LEVELS_TO_ROOT = 8 };
 
-static const char *below(const cd_survey *survey, const char *folder, const char *path)
-{
-    return cd_path_join(survey->arena, CD_WINDOWS, folder, path);
-}
-
 static const char *name_of(const cd_survey *survey, const char *path)
 {
     return cd_path_name(survey->arena, CD_WINDOWS, path);
-}
-
-static const char *parent_of(const cd_survey *survey, const char *path)
-{
-    return cd_path_parent(survey->arena, CD_WINDOWS, path);
 }
 
 static bool is_msvc_version(cd_version version)
@@ -82,7 +73,7 @@ static void add_toolset(cd_survey *survey, cd_studio *studio, cd_toolset found, 
         if (!studio->untrusted)
             cd_allow(survey, program);
     }
-    const char *header = below(survey, toolset->folder, "include/yvals_core.h");
+    const char *header = cd_path_in(survey, toolset->folder, "include/yvals_core.h");
     cd_parse_stl_header(survey->arena, cd_read_text(survey->host, survey->arena, header, HEADER_LIMIT), toolset);
 }
 
@@ -93,10 +84,10 @@ static void add_toolsets(cd_survey *survey, cd_studio *studio)
         add_toolset(survey, studio, (cd_toolset){folder, cd_version_parse(name_of(survey, folder))},
                     cd_glob(survey, folder, "bin/*/*/cl.exe"));
     if (!studio->toolsets.count) {
-        const char *vc = below(survey, studio->root, "VC");
+        const char *vc = cd_path_in(survey, studio->root, "VC");
         cd_strings programs = cd_glob(survey, vc, "bin/*/cl.exe");
-        if (cd_is_file(survey, below(survey, vc, "bin/cl.exe")))
-            cd_strings_add(survey->arena, &programs, below(survey, vc, "bin/cl.exe"));
+        if (cd_is_file(survey, cd_path_in(survey, vc, "bin/cl.exe")))
+            cd_strings_add(survey->arena, &programs, cd_path_in(survey, vc, "bin/cl.exe"));
         cd_version version = cd_version_of(studio->version.major, 0);
         add_toolset(survey, studio, (cd_toolset){vc, version.major ? version : (cd_version){0}}, programs);
     }
@@ -107,7 +98,7 @@ static void add_toolsets(cd_survey *survey, cd_studio *studio)
     cd_strings infixes = CD_STRINGS(survey->arena, own, "");
     CD_EACH (const char, infix, infixes) {
         const char *file = cd_format(survey->arena, "VC/Auxiliary/Build/Microsoft.VCToolsVersion.%sdefault.txt", infix);
-        const char *text = cd_read_text(survey->host, survey->arena, below(survey, studio->root, file), 256);
+        const char *text = cd_read_text(survey->host, survey->arena, cd_path_in(survey, studio->root, file), 256);
         if (text && !cd_version_known(studio->default_toolset))
             studio->default_toolset = cd_version_parse(cd_trim(survey->arena, text));
     }
@@ -116,7 +107,7 @@ static void add_toolsets(cd_survey *survey, cd_studio *studio)
 /* Without the installer's record, the folders tell: MSBuild's v170, the year above the edition, or the toolset. */
 static int guess_major(const cd_survey *survey, const char *root)
 {
-    int named = cd_leading_number(name_of(survey, parent_of(survey, root)));
+    int named = cd_leading_number(name_of(survey, cd_folder_of(survey, root)));
     int by_folder = named == 2017 ? 15 : named == 2019 ? 16 : named == 2022 ? 17 : named == 2026 ? 18 : named;
     if (by_folder >= 15 && by_folder < 100)
         return by_folder;
@@ -136,12 +127,13 @@ static const char *customizations_of(const cd_survey *survey, const cd_studio *s
     cd_arena *arena = survey->arena;
     int major = studio->version.major;
     if (major >= 16)
-        return below(survey, studio->root, cd_format(arena, "MSBuild/Microsoft/VC/v%d0/BuildCustomizations", major));
+        return cd_path_in(survey, studio->root,
+                          cd_format(arena, "MSBuild/Microsoft/VC/v%d0/BuildCustomizations", major));
     if (major == 15)
-        return below(survey, studio->root, "Common7/IDE/VC/VCTargets/BuildCustomizations");
+        return cd_path_in(survey, studio->root, "Common7/IDE/VC/VCTargets/BuildCustomizations");
     const char *shared = cd_below_variable(survey, "ProgramFiles(x86)", "MSBuild/Microsoft.Cpp/v4.0");
     const char *own = major == 10 ? "BuildCustomizations" : cd_format(arena, "V%d0/BuildCustomizations", major);
-    return major ? below(survey, shared, own) : NULL;
+    return major ? cd_path_in(survey, shared, own) : NULL;
 }
 
 static bool is_edition(cd_arena *arena, const char *name)
@@ -190,7 +182,7 @@ static void read_state(cd_survey *survey, const char *file)
                        .version = cd_version_parse(text_in(arena, state, "installationVersion")),
                        .edition = cd_after_prefix(product, "Microsoft.VisualStudio.Product.")};
     cJSON_Delete(state);
-    if (found.root && (is_edition(arena, found.edition) || cd_is_folder(survey, below(survey, found.root, "VC"))))
+    if (found.root && (is_edition(arena, found.edition) || cd_is_folder(survey, cd_path_in(survey, found.root, "VC"))))
         note_studio(survey, found);
 }
 
@@ -241,7 +233,7 @@ static void follow_legacy_records(cd_survey *survey)
                                                    "HKLM\\SOFTWARE\\Wow6432Node\\Microsoft\\VisualStudio\\SxS\\VC7");
     CD_EACH (const cd_variable, vc, folders)
         if (cd_version_known(cd_version_parse(vc->name)))
-            note_studio(survey, (cd_studio){parent_of(survey, vc->value), cd_version_parse(vc->name)});
+            note_studio(survey, (cd_studio){cd_folder_of(survey, vc->value), cd_version_parse(vc->name)});
 }
 
 static void follow_folders_and_variables(cd_survey *survey)
@@ -251,17 +243,17 @@ static void follow_folders_and_variables(cd_survey *survey)
         cd_strings found = cd_glob(survey, folder, "Microsoft Visual Studio/*/*/VC");
         CD_EACH (const char, vc, found)
             if (!cd_contains(vc, "\\Shared\\"))
-                note_studio(survey,
-                            (cd_studio){parent_of(survey, vc), .edition = name_of(survey, parent_of(survey, vc))});
+                note_studio(survey, (cd_studio){cd_folder_of(survey, vc),
+                                                .edition = name_of(survey, cd_folder_of(survey, vc))});
         found = cd_glob(survey, folder, "Microsoft Visual Studio 1*/VC/bin");
         CD_EACH (const char, bin, found)
-            note_studio(survey, (cd_studio){parent_of(survey, parent_of(survey, bin))});
+            note_studio(survey, (cd_studio){cd_folder_of(survey, cd_folder_of(survey, bin))});
     }
     note_studio(survey, (cd_studio){cd_survey_variable(survey, "VSINSTALLDIR")});
     CD_EACH (const cd_variable, variable, survey->env)
         if (cd_starts_with(variable->name, "VS") && cd_ends_with(variable->name, "COMNTOOLS")) {
             cd_note_place(survey, variable->value);
-            note_studio(survey, (cd_studio){parent_of(survey, parent_of(survey, variable->value))});
+            note_studio(survey, (cd_studio){cd_folder_of(survey, cd_folder_of(survey, variable->value))});
         }
 }
 
@@ -271,8 +263,8 @@ static const char *root_above(const cd_survey *survey, const char *cl)
     const char *root = cd_cl_layout_of(survey->arena, cl).root;
     const char *folder = cl;
     for (int level = 0; !root && level < LEVELS_TO_ROOT; level++) {
-        folder = parent_of(survey, folder);
-        if (cd_is_file(survey, below(survey, folder, "VC/Auxiliary/Build/vcvarsall.bat")))
+        folder = cd_folder_of(survey, folder);
+        if (cd_is_file(survey, cd_path_in(survey, folder, "VC/Auxiliary/Build/vcvarsall.bat")))
             root = folder;
     }
     return root;
@@ -285,7 +277,7 @@ static void read_banner(cd_survey *survey, const cd_job *job, void *cl)
 
 void cd_note_cl(cd_survey *survey, const char *spelled, bool trusted)
 {
-    cd_note_place(survey, parent_of(survey, spelled));
+    cd_note_place(survey, cd_folder_of(survey, spelled));
     const char *path = cd_real_cl(survey->arena, survey->facts, spelled);
     note_studio(survey, (cd_studio){root_above(survey, path), .untrusted = !trusted});
     cd_compiler *cl = (cd_compiler *)cd_compiler_at(survey->facts, path);

@@ -1,4 +1,7 @@
 /* NVIDIA limits the compiler's version, and Microsoft's standard library limits CUDA's. */
+#include "core/alternatives.h"
+#include "core/fit.h"
+#include "core/fixes.h"
 #include "machine/msvc/rules.h"
 
 static bool defines(const cd_toolchain *picked, const char *macro)
@@ -11,29 +14,6 @@ static bool defines(const cd_toolchain *picked, const char *macro)
         if (cd_starts_with(cd_or(cd_after_prefix(option, "D"), option), macro))
             return true;
     return false;
-}
-
-/* Visual Studio can hold older toolsets beside its own. */
-static void add_older_toolset(cd_finding *finding, const cd_toolchain *picked, const cd_studio *studio,
-                              cd_version release)
-{
-    int newest = cd_limit_for(picked->toolkit, picked->headers, CD_MSVC).newest;
-    int major = studio ? studio->version.major : 0;
-    const char *toolset = newest >= 1944 && major >= 18   ? "14.44.17.14"
-                          : newest >= 1939 && major == 17 ? "14.39.17.9"
-                          : newest >= 1929 && major >= 17 ? "14.29.16.11"
-                                                          : NULL;
-    const char *upgrade = cd_version_known(release)
-                              ? cd_format(picked->arena, "CUDA %s or newer", cd_release_text(picked->arena, release))
-                              : "a newer CUDA";
-    if (!toolset) {
-        cd_fix_summary(finding, "Install %s, or an older Visual Studio", upgrade);
-        return;
-    }
-    cd_fix_summary(finding, "Install %s; or add toolset %.5s, and activate it with -vcvars_ver=%.5s", upgrade, toolset,
-                   toolset);
-    cd_fix_add_component(finding, studio,
-                         cd_format(picked->arena, "Microsoft.VisualStudio.Component.VC.%s.x86.x64", toolset));
 }
 
 /* `release` is the oldest CUDA that would do; unknown where a newer CUDA is no cure. */
@@ -66,7 +46,7 @@ static void host_compiler_unsupported(const cd_toolchain *picked, const cd_cl_se
         cd_add_evidence(finding, "%s:%d rejects _MSC_VER %s %d", picked->headers->host_config, limit.line,
                         fit == CD_TOO_NEW ? "above" : "below", bound);
     cd_add_evidence(finding, "%s has _MSC_VER %d; that counts, not the year of Visual Studio", cl->path,
-                    cd_msc_ver(cl));
+                    cd_tested_number(CD_MSVC, cl->version));
     if (is_bypassed)
         cd_add_evidence(finding,
                         "-allow-unsupported-compiler turns that check off, but nvcc may still fail or miscompile");
@@ -74,7 +54,7 @@ static void host_compiler_unsupported(const cd_toolchain *picked, const cd_cl_se
     if (use_what_is_installed(finding, picked, setup->headers ? setup->headers->least_cuda : (cd_version){0}))
         return;
     if (fit == CD_TOO_NEW)
-        add_older_toolset(finding, picked, setup->studio, cd_first_release_for(cl));
+        cd_fix_older_toolset(finding, picked, setup->studio, cd_first_release_accepting(cl->family, cl->version));
     else
         cd_fix_summary(finding, "Install a newer Visual Studio, or an older CUDA");
 }
@@ -96,18 +76,18 @@ static void stl_needs_newer_cuda(const cd_toolchain *picked, const cd_cl_setup *
     if (headers != cd_toolset_holding(picked->facts, picked->compiler->path))
         cd_add_evidence(finding, "nvcc runs %s, but vcvars gives it these headers",
                         cd_compiler_title(arena, picked->compiler));
-    if (cd_has_error(out, CD_HOST_COMPILER_UNSUPPORTED))
+    if (cd_compiler_fit(picked->toolkit, picked->headers, picked->compiler) != CD_FITS &&
+        !picked->options.allow_unsupported_compiler)
         cd_add_evidence(finding, "-allow-unsupported-compiler does not turn this check off");
     if (!use_what_is_installed(finding, picked, least))
-        add_older_toolset(finding, picked, setup->studio, least);
+        cd_fix_older_toolset(finding, picked, setup->studio, least);
 }
 
 /* nvcc calls vcvars64.bat without arguments, so a compiler of another toolset gets the default one's headers. */
 static void foreign_headers(const cd_toolchain *picked, const cd_cl_setup *setup, cd_findings *out)
 {
     const cd_toolset *own = cd_toolset_holding(picked->facts, picked->compiler->path);
-    if (!own || own == setup->headers || cd_finding_of(out, CD_MSVC_STL_NEEDS_NEWER_CUDA) ||
-        cd_finding_of(out, CD_CCBIN_MISMATCH))
+    if (!own || own == setup->headers)
         return;
     cd_finding *finding = cd_add_finding(out, CD_HOST_COMPILER_MISMATCH, CD_WARNING,
                                          "nvcc runs the cl.exe of toolset %s with the headers and libraries of %s",
@@ -130,10 +110,9 @@ static void traditional_preprocessor(const cd_toolchain *picked, cd_findings *ou
     if (!header || cd_strings_has(options, "Zc:preprocessor") ||
         defines(picked, "CCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING"))
         return;
-    /* A project or PyTorch may pass the option in a way that cannot be seen from here. */
+
     const cd_need *need = cd_need_of(picked, cd_component_named("cccl"));
-    bool is_certain =
-        need && !need->uncertain && !picked->facts->cmake.project.folder && picked->tool != CD_TOOL_PYTORCH;
+    bool is_certain = need && !need->uncertain && !picked->invocation.may_pass_more;
     cd_finding *finding = cd_add_finding(out, CD_MSVC_TRADITIONAL_PREPROCESSOR, is_certain ? CD_ERROR : CD_WARNING,
                                          "Thrust, CUB and libcu++ of %s reject MSVC's default preprocessor",
                                          cd_toolkit_title(picked->arena, picked->toolkit));

@@ -1,18 +1,8 @@
 /* Python's own start-up, followed through its files: the interpreter, its prefix, then the folders that it imports
    from. */
-#include "tools/pip/probe.h"
+#include "machine/python/python.h"
 
 enum { FILE_LIMIT = 256 << 10 };
-
-static const char *below(const cd_survey *survey, const char *folder, const char *name)
-{
-    return cd_path_join(survey->arena, survey->os, folder, name);
-}
-
-static const char *parent(const cd_survey *survey, const char *path)
-{
-    return cd_path_parent(survey->arena, survey->os, path);
-}
 
 static const char *variable(const cd_survey *survey, const char *name)
 {
@@ -33,7 +23,7 @@ static const char *python_in(const cd_survey *survey, const char *folder)
 {
     static const char *const names[] = {"python", "python3"};
     for (size_t i = 0; folder && i < CD_COUNT(names); i++) {
-        const char *path = below(survey, folder, cd_program_file(survey->arena, survey->os, names[i]));
+        const char *path = cd_path_in(survey, folder, cd_program_file(survey->arena, survey->os, names[i]));
         if (survey->host->file_kind(survey->host, path) != CD_KIND_PROGRAM)
             continue;
         const char *real_path = survey->host->real_path(survey->host, survey->arena, path);
@@ -46,8 +36,8 @@ static const char *python_in(const cd_survey *survey, const char *folder)
 static const char *python_of_prefix(const cd_survey *survey, const char *prefix)
 {
     if (survey->os == CD_LINUX)
-        return python_in(survey, below(survey, prefix, "bin"));
-    return cd_or(python_in(survey, below(survey, prefix, "Scripts")), python_in(survey, prefix));
+        return python_in(survey, cd_path_in(survey, prefix, "bin"));
+    return cd_or(python_in(survey, cd_path_in(survey, prefix, "Scripts")), python_in(survey, prefix));
 }
 
 static const char *pyenv_version(const cd_survey *survey, const char *root)
@@ -55,10 +45,11 @@ static const char *pyenv_version(const cd_survey *survey, const char *root)
     const char *chosen = variable(survey, "PYENV_VERSION");
     const char *folder = survey->facts->system.current_folder;
     while (!chosen && folder) {
-        chosen = text_of(survey, below(survey, folder, ".python-version"));
-        folder = cd_equals(folder, parent(survey, folder)) ? NULL : parent(survey, folder);
+        chosen = text_of(survey, cd_path_in(survey, folder, ".python-version"));
+        folder = cd_equals(folder, cd_folder_of(survey, folder)) ? NULL : cd_folder_of(survey, folder);
     }
-    cd_strings lines = cd_words(survey->arena, cd_or(chosen, text_of(survey, below(survey, root, "version"))), "\r\n");
+    cd_strings lines =
+        cd_words(survey->arena, cd_or(chosen, text_of(survey, cd_path_in(survey, root, "version"))), "\r\n");
     CD_EACH (const char, line, lines)
         if (line[0] != '#')
             return cd_until(survey->arena, cd_trim(survey->arena, line), ": \t");
@@ -68,25 +59,25 @@ static const char *pyenv_version(const cd_survey *survey, const char *root)
 /* The root of pyenv or pyenv-win, if the folder holds its shims. */
 static const char *pyenv_root(const cd_survey *survey, const char *folder)
 {
-    const char *root = parent(survey, folder);
+    const char *root = cd_folder_of(survey, folder);
     bool holds_shims = cd_equals(cd_path_name(survey->arena, survey->os, folder), "shims");
-    return holds_shims && cd_is_folder(survey, below(survey, root, "versions")) ? root : NULL;
+    return holds_shims && cd_is_folder(survey, cd_path_in(survey, root, "versions")) ? root : NULL;
 }
 
 /* NULL where pyenv hands over to the next Python on PATH. "3.12" stands for the newest 3.12.x. */
 static const char *python_of_pyenv(const cd_survey *survey, const char *root)
 {
-    const char *versions = below(survey, root, "versions");
+    const char *versions = cd_path_in(survey, root, "versions");
     const char *chosen = pyenv_version(survey, root);
-    const char *exact = python_of_prefix(survey, below(survey, versions, chosen));
+    const char *exact = python_of_prefix(survey, cd_path_in(survey, versions, chosen));
     if (exact)
         return exact;
     return python_of_prefix(survey, last_of(cd_glob(survey, versions, cd_format(survey->arena, "%s.*", chosen))));
 }
 
-static cd_python python_on_path(const cd_survey *survey)
+static cd_python python_on_path(const cd_survey *survey, const char *first_folder)
 {
-    cd_strings folders = CD_STRINGS(survey->arena, survey->facts->build.python_folder);
+    cd_strings folders = CD_STRINGS(survey->arena, first_folder);
     cd_strings_add_all(survey->arena, &folders, survey->path);
     CD_EACH (const char, folder, folders) {
         const char *root = pyenv_root(survey, folder);
@@ -100,13 +91,13 @@ static cd_python python_on_path(const cd_survey *survey)
 /* Python looks for pyvenv.cfg before it follows any link. */
 static const char *venv_of(const cd_survey *survey, const char *program)
 {
-    const char *venv = parent(survey, parent(survey, program));
-    return venv && cd_is_file(survey, below(survey, venv, "pyvenv.cfg")) ? venv : NULL;
+    const char *venv = cd_folder_of(survey, cd_folder_of(survey, program));
+    return venv && cd_is_file(survey, cd_path_in(survey, venv, "pyvenv.cfg")) ? venv : NULL;
 }
 
 static const char *setting(const cd_survey *survey, const char *venv, const char *name)
 {
-    cd_strings lines = cd_lines(survey->arena, text_of(survey, below(survey, venv, "pyvenv.cfg")));
+    cd_strings lines = cd_lines(survey->arena, text_of(survey, cd_path_in(survey, venv, "pyvenv.cfg")));
     CD_EACH (const char, line, lines)
         if (cd_equals_any_case(cd_trim(survey->arena, cd_until(survey->arena, line, "=")), name))
             return cd_trim(survey->arena, cd_after(line, "="));
@@ -123,7 +114,7 @@ static const char *tag_in(const cd_survey *survey, const char *path)
 static const char *tag_below(const cd_survey *survey, const char *prefix, const char *landmark)
 {
     const char *pattern = cd_format(survey->arena, "lib*/python3.*/%s", landmark);
-    return prefix ? tag_in(survey, parent(survey, last_of(cd_glob(survey, prefix, pattern)))) : NULL;
+    return prefix ? tag_in(survey, cd_folder_of(survey, last_of(cd_glob(survey, prefix, pattern)))) : NULL;
 }
 
 static void add_folder(const cd_survey *survey, cd_python *python, const char *folder)
@@ -134,8 +125,9 @@ static void add_folder(const cd_survey *survey, cd_python *python, const char *f
 
 static void add_site(const cd_survey *survey, cd_python *python, const char *prefix, const char *tag)
 {
-    add_folder(survey, python, below(survey, prefix, cd_format(survey->arena, "lib/python%s/site-packages", tag)));
-    add_folder(survey, python, below(survey, prefix, cd_format(survey->arena, "lib64/python%s/site-packages", tag)));
+    add_folder(survey, python, cd_path_in(survey, prefix, cd_format(survey->arena, "lib/python%s/site-packages", tag)));
+    add_folder(survey, python,
+               cd_path_in(survey, prefix, cd_format(survey->arena, "lib64/python%s/site-packages", tag)));
 }
 
 static bool sees_system_site(const cd_survey *survey, const char *venv)
@@ -148,9 +140,9 @@ static void add_system_site(const cd_survey *survey, cd_python *python, const ch
     const char *prefix = python->prefix;
     if (!variable(survey, "PYTHONNOUSERSITE"))
         add_site(survey, python,
-                 cd_or(variable(survey, "PYTHONUSERBASE"), below(survey, variable(survey, "HOME"), ".local")), tag);
+                 cd_or(variable(survey, "PYTHONUSERBASE"), cd_path_in(survey, cd_home_folder(survey), ".local")), tag);
     /* Debian and Fedora each have pip install below /usr/local, in their own way. */
-    const char *debian = below(survey, prefix, "lib/python3/dist-packages");
+    const char *debian = cd_path_in(survey, prefix, "lib/python3/dist-packages");
     if (cd_equals(prefix, "/usr") && cd_is_folder(survey, debian)) {
         add_folder(survey, python, cd_format(survey->arena, "/usr/local/lib/python%s/dist-packages", tag));
         add_folder(survey, python, debian);
@@ -170,10 +162,10 @@ static void describe_linux_python(const cd_survey *survey, cd_python *python, co
 {
     cd_arena *arena = survey->arena;
     const char *real_path = python->program ? survey->host->real_path(survey->host, arena, python->program) : NULL;
-    const char *home = cd_or(setting(survey, venv, "home"), parent(survey, real_path));
-    const char *prefix = cd_or(variable(survey, "PYTHONHOME"), parent(survey, home));
+    const char *home = cd_or(setting(survey, venv, "home"), cd_folder_of(survey, real_path));
+    const char *prefix = cd_or(variable(survey, "PYTHONHOME"), cd_folder_of(survey, home));
     if (real_path && (cd_equals(prefix, "/") || !holds(survey, prefix, "lib*/python3.*/os.py")))
-        prefix = parent(survey, parent(survey, real_path));
+        prefix = cd_folder_of(survey, cd_folder_of(survey, real_path));
     const char *tag = cd_or(tag_below(survey, venv, "site-packages"), tag_in(survey, real_path));
     tag = cd_or(tag, tag_below(survey, prefix, "os.py"));
     if (!tag)
@@ -205,20 +197,21 @@ static cd_version windows_version(const cd_survey *survey, const char *prefix)
 
 static void describe_windows_python(const cd_survey *survey, cd_python *python, const char *venv)
 {
-    const char *prefix = cd_or(setting(survey, venv, "home"), parent(survey, python->program));
-    if (prefix && cd_is_file(survey, below(survey, prefix, "Lib/os.py"))) {
+    const char *prefix = cd_or(setting(survey, venv, "home"), cd_folder_of(survey, python->program));
+    if (prefix && cd_is_file(survey, cd_path_in(survey, prefix, "Lib/os.py"))) {
         python->prefix = prefix;
         python->version = windows_version(survey, prefix);
-        python->has_headers = cd_answer_of(cd_is_file(survey, below(survey, prefix, "include/Python.h")));
+        python->has_headers = cd_answer_of(cd_is_file(survey, cd_path_in(survey, prefix, "include/Python.h")));
     }
-    add_folder(survey, python, below(survey, venv, "Lib/site-packages"));
+    add_folder(survey, python, cd_path_in(survey, venv, "Lib/site-packages"));
     if (sees_system_site(survey, venv)) {
         const char *base =
-            cd_or(variable(survey, "PYTHONUSERBASE"), below(survey, variable(survey, "APPDATA"), "Python"));
+            cd_or(variable(survey, "PYTHONUSERBASE"), cd_path_in(survey, variable(survey, "APPDATA"), "Python"));
         if (!variable(survey, "PYTHONNOUSERSITE"))
-            add_folder(survey, python,
-                       below(survey, base, cd_format(survey->arena, "Python3%d/site-packages", python->version.minor)));
-        add_folder(survey, python, below(survey, python->prefix, "Lib/site-packages"));
+            add_folder(
+                survey, python,
+                cd_path_in(survey, base, cd_format(survey->arena, "Python3%d/site-packages", python->version.minor)));
+        add_folder(survey, python, cd_path_in(survey, python->prefix, "Lib/site-packages"));
     }
     /* The Microsoft Store's python.exe is an alias, and its packages lie in the app's own data. */
     const char *data = variable(survey, "LOCALAPPDATA");
@@ -239,14 +232,14 @@ static bool is_on_path(const cd_survey *survey, const char *prefix)
     return false;
 }
 
-cd_python cd_find_python(const cd_survey *survey)
+cd_python cd_find_python(const cd_survey *survey, const char *first_folder)
 {
-    cd_python python = python_on_path(survey);
+    cd_python python = python_on_path(survey, first_folder);
     const char *venv = venv_of(survey, python.program);
     const char *named = variable(survey, "VIRTUAL_ENV");
     const char *conda = variable(survey, "CONDA_PREFIX");
     /* uv and other front ends obey these variables without PATH. */
-    if (!venv && named && cd_is_file(survey, below(survey, named, "pyvenv.cfg"))) {
+    if (!venv && named && cd_is_file(survey, cd_path_in(survey, named, "pyvenv.cfg"))) {
         python = (cd_python){.program = python_of_prefix(survey, named), .source = "VIRTUAL_ENV"};
         venv = named;
     } else if (!venv && conda && !is_on_path(survey, conda) && python_of_prefix(survey, conda)) {
@@ -273,8 +266,9 @@ static cd_strings editable_folders(const cd_survey *survey, const char *site, co
         cd_strings lines = cd_words(arena, text_of(survey, list), "\r\n");
         CD_EACH (const char, line, lines)
             if (line[0] != '#' && !cd_starts_with(line, "import "))
-                cd_strings_add(arena, &folders,
-                               below(survey, cd_path_absolute(arena, survey->os, site, cd_trim(arena, line)), name));
+                cd_strings_add(
+                    arena, &folders,
+                    cd_path_in(survey, cd_path_absolute(arena, survey->os, site, cd_trim(arena, line)), name));
     }
     cd_strings finders = cd_glob(survey, site, cd_format(arena, "__editable___%s_*_finder.py", name));
     CD_EACH (const char, finder, finders) {
@@ -288,12 +282,12 @@ static cd_strings editable_folders(const cd_survey *survey, const char *site, co
 const char *cd_find_package(const cd_survey *survey, const cd_python *python, const char *name, const char *file)
 {
     CD_EACH (const char, site, python->import_folders) {
-        const char *folder = below(survey, site, name);
-        if (cd_is_file(survey, below(survey, folder, file)))
+        const char *folder = cd_path_in(survey, site, name);
+        if (cd_is_file(survey, cd_path_in(survey, folder, file)))
             return folder;
         cd_strings editable = editable_folders(survey, site, name);
         CD_EACH (const char, source, editable)
-            if (cd_is_file(survey, below(survey, source, file)))
+            if (cd_is_file(survey, cd_path_in(survey, source, file)))
                 return source;
     }
     return NULL;

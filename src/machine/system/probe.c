@@ -1,6 +1,5 @@
 /* The operating system, its distribution and its kind of machine. */
-#include "doctor/examine.h"
-#include "repair/repair.h"
+#include "machine/system/system.h"
 
 enum { SMALL_FILE = 16 * 1024 };
 
@@ -59,10 +58,4 @@ void cd_probe_system(cd_survey *survey)
         probe_linux(survey, system);
     else
         system->name = "Windows";
-}
-
-const char *cd_home_folder(const cd_survey *survey)
-{
-    const char *named = cd_env_get(&survey->env, survey->os, survey->os == CD_WINDOWS ? "USERPROFILE" : "HOME");
-    return named ? named : survey->host->identity(survey->host, survey->arena).home;
 }

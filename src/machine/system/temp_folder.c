@@ -1,5 +1,5 @@
 /* The temporary folder that nvcc would use, and the scratch folder inside it. */
-#include "doctor/examine.h"
+#include "machine/system/system.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* What a toolkit's headers say of their release, and of the compilers that they accept. */
-#include "doctor/examine.h"
+#include "machine/toolkit/probe.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ static cd_answer is_declared_noexcept(const char *text, const char *declaration)
 
 static const char *read_header(cd_survey *survey, const char *folder, const char *name, size_t limit)
 {
-    return cd_read_text(survey->host, survey->arena, cd_path_join(survey->arena, survey->os, folder, name), limit);
+    return cd_read_text(survey->host, survey->arena, cd_path_in(survey, folder, name), limit);
 }
 
 void cd_note_cuda_headers(cd_survey *survey, const char *folder)
@@ -96,7 +96,7 @@ void cd_note_cuda_headers(cd_survey *survey, const char *folder)
 
     const char *config = read_header(survey, folder, "crt/host_config.h", CONFIG_LIMIT);
     if (config) {
-        headers->host_config = cd_path_join(survey->arena, survey->os, folder, "crt/host_config.h");
+        headers->host_config = cd_path_in(survey, folder, "crt/host_config.h");
         cd_parse_host_config(survey->arena, config, headers);
     }
 }

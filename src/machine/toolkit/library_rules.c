@@ -1,27 +1,25 @@
 /* The runtime, and the libraries that the build needs or commonly will. */
-#include "doctor/judge.h"
-
-static cd_rule_id rule_for(const cd_component *component)
-{
-    switch (component ? component->group : CD_GROUP_OTHER) {
-    case CD_GROUP_RUNTIME:
-        return CD_CUDART_MISSING;
-    case CD_GROUP_CUBLAS:
-        return CD_CUBLAS_MISSING;
-    case CD_GROUP_NVTX:
-        return CD_NVTX_MISSING;
-    default:
-        return CD_LIBRARY_MISSING;
-    }
-}
+#include "core/alternatives.h"
+#include "core/build_tool.h"
+#include "core/files.h"
+#include "core/fixes.h"
+#include "install/advice.h"
+#include "machine/hpc_sdk/hpc_sdk.h"
+#include "machine/toolkit/rules.h"
 
 /* The toolkit's folders that its nvcc may not search: pip's has no lib64, and CUPTI can lie apart. */
 static cd_strings side_folders(const cd_toolchain *picked, const char *kind)
 {
     const char *root = picked->toolkit->root;
     const char *cupti = cd_equals(kind, "lib") ? "extras/CUPTI/lib64" : "extras/CUPTI/include";
-    return CD_STRINGS(picked->arena, cd_path_join(picked->arena, picked->os, root, kind),
-                      cd_path_join(picked->arena, picked->os, root, cupti));
+    cd_strings folders = CD_STRINGS(picked->arena, cd_below(picked, root, kind), cd_below(picked, root, cupti));
+    /* Only nvcc passes its own folders to the linker. */
+    for (size_t i = 0;
+         !picked->nvcc && picked->settings && cd_equals(kind, "lib") && i < picked->settings->library_folders.count;
+         i++)
+        if (!cd_ends_with(picked->settings->library_folders.items[i], "stubs"))
+            cd_strings_add(picked->arena, &folders, picked->settings->library_folders.items[i]);
+    return folders;
 }
 
 /* libcublas.so.13, where -lcublas needs libcublas.so. */
@@ -71,9 +69,9 @@ static bool point_to_library(cd_finding *finding, const cd_toolchain *picked, co
     } else if (versioned.path) {
         cd_add_evidence(finding, "only the run-time file %s is installed", versioned.path);
     }
-    /* find_library does not read the linker's variable. */
-    if (finding->fix.summary && picked->tool == CD_TOOL_CMAKE)
-        cd_fix_change(finding, CD_PREPEND, "CMAKE_LIBRARY_PATH", cd_or(aside.folder, versioned.folder));
+
+    if (finding->fix.summary && picked->tool->library_variable)
+        cd_fix_change(finding, CD_PREPEND, picked->tool->library_variable, cd_or(aside.folder, versioned.folder));
     return finding->fix.summary != NULL;
 }
 
@@ -121,7 +119,7 @@ static void fix_component(cd_finding *finding, const cd_toolchain *picked, const
         cd_fix_install_part(finding, picked, component->title, component->packages);
 }
 
-static void runtime_missing(const cd_toolchain *picked, cd_findings *out)
+static bool runtime_missing(const cd_toolchain *picked, cd_findings *out)
 {
     cd_strings libraries = cd_runtime_libraries(picked);
     CD_EACH (const char, library, libraries) {
@@ -138,11 +136,9 @@ static void runtime_missing(const cd_toolchain *picked, cd_findings *out)
             with_archives.packages.conda = cd_equals(library, "cudart") ? cudart->packages.conda : "cuda-cudart-static";
             fix_component(f, picked, &with_archives);
         }
-        /* Without headers, the whole package is absent, and that is already said. */
-        if (cd_has_error(out, CD_TOOLKIT_INCOMPLETE) && !picked->headers)
-            f->caused_by = CD_TOOLKIT_INCOMPLETE;
-        return;
+        return true;
     }
+    return false;
 }
 
 /* Other rules know better why these are not found. */
@@ -152,20 +148,22 @@ static bool is_judged_elsewhere(const cd_toolchain *picked, const cd_component *
            (picked->os == CD_WINDOWS && cd_equals(component->name, "nvToolsExt"));
 }
 
-static void need_unmet(const cd_toolchain *picked, cd_findings *out, const cd_need *need)
+/* Gives whether that is an error. */
+static bool need_unmet(const cd_toolchain *picked, cd_findings *out, const cd_need *need)
 {
     const cd_component *component = need->component;
-    bool is_said = component->group == CD_GROUP_RUNTIME && (cd_has_error(out, CD_CUDART_MISSING) || !picked->headers);
-    if (cd_has_component(picked, component) != CD_NO || is_said || is_judged_elsewhere(picked, component))
-        return;
-    cd_finding *f = cd_add_finding(out, rule_for(component), need->uncertain ? CD_WARNING : CD_ERROR,
+
+    if (cd_has_component(picked, component) != CD_NO || is_judged_elsewhere(picked, component))
+        return false;
+    cd_finding *f = cd_add_finding(out, cd_rule_for_missing(component), need->uncertain ? CD_WARNING : CD_ERROR,
                                    "the build %s %s, but will not find it", need->uncertain ? "may need" : "needs",
                                    component->title);
-    f->component = component->name;
+    f->subject = f->component = component->name;
     f->disproved_by = picked->options.compile_only ? CD_COMPILING : CD_LINKING;
     cd_add_evidence(f, "%s asks for %s", need->source, component->name);
     if (!say_what_lacks(f, picked, component->header, component->library))
         fix_component(f, picked, component);
+    return !need->uncertain;
 }
 
 static void linked_library_missing(const cd_toolchain *picked, cd_findings *out, const char *library)
@@ -177,7 +175,9 @@ static void linked_library_missing(const cd_toolchain *picked, cd_findings *out,
     if (!is_sure || cd_find_library(picked, picked->library_folders, library).found != CD_NO ||
         (component && (cd_is_in_math_libs(picked, component) || cd_need_of(picked, component))))
         return;
-    cd_finding *f = cd_add_finding(out, rule_for(component), CD_ERROR, "the linker will not find -l%s", library);
+    cd_finding *f =
+        cd_add_finding(out, cd_rule_for_missing(component), CD_ERROR, "the linker will not find -l%s", library);
+    f->subject = library;
     if (say_what_lacks(f, picked, NULL, library))
         return;
     if (component)
@@ -191,16 +191,17 @@ static void unrequired_components(const cd_toolchain *picked, cd_findings *out)
     cd_strings absent = {0};
     for (size_t i = 0; cd_component_at(i); i++) {
         const cd_component *component = cd_component_at(i);
-        cd_rule_id rule = rule_for(component);
+        cd_rule_id rule = cd_rule_for_missing(component);
         if (!component->listed || rule == CD_CUDART_MISSING || cd_need_of(picked, component) ||
             cd_find_header(picked, picked->include_folders, component->header).found != CD_NO ||
             cd_is_in_math_libs(picked, component))
             continue;
         if (rule == CD_LIBRARY_MISSING) {
             cd_strings_add(picked->arena, &absent, component->title);
-        } else if (!cd_finding_of(out, rule)) {
+        } else {
             cd_finding *f = cd_add_finding(out, rule, CD_WARNING,
                                            "%s is missing; this build does not need it, but many do", component->title);
+            f->form = CD_IN_GENERAL;
             if (!say_what_lacks(f, picked, component->header, NULL))
                 fix_component(f, picked, component);
         }
@@ -214,9 +215,14 @@ void cd_judge_libraries(const cd_toolchain *picked, cd_findings *out)
 {
     if (!picked->toolkit)
         return;
-    runtime_missing(picked, out);
-    CD_EACH (const cd_need, need, picked->needs)
-        need_unmet(picked, out, need);
+    /* Without headers, the runtime's whole package is absent, which the compiler's own rules say. */
+    bool runtime_is_judged = runtime_missing(picked, out) || !picked->headers;
+    CD_EACH (const cd_need, need, picked->needs) {
+        if (need->component->group != CD_GROUP_RUNTIME)
+            need_unmet(picked, out, need);
+        else if (!runtime_is_judged)
+            runtime_is_judged = need_unmet(picked, out, need);
+    }
     CD_EACH (const char, library, picked->options.libraries)
         if (!picked->options.compile_only)
             linked_library_missing(picked, out, library);

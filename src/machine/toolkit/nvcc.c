@@ -1,19 +1,10 @@
 /* What one path to nvcc really is: the compiler itself, a link that is cut off, a wrapper or a launcher. */
-#include "doctor/examine.h"
+#include "machine/hpc_sdk/hpc_sdk.h"
+#include "machine/toolkit/probe.h"
 
 #include <string.h>
 
 enum { SCRIPT_LIMIT = 8 * 1024, COMPLAINT_LIMIT = 2000 };
-
-static const char *below(const cd_survey *survey, const char *folder, const char *name)
-{
-    return cd_path_join(survey->arena, survey->os, folder, name);
-}
-
-static const char *parent_of(const cd_survey *survey, const char *path)
-{
-    return cd_path_parent(survey->arena, survey->os, path);
-}
 
 static const char *real_path_of(cd_survey *survey, const char *path)
 {
@@ -22,7 +13,7 @@ static const char *real_path_of(cd_survey *survey, const char *path)
 
 static const char *nvcc_in(const cd_survey *survey, const char *folder)
 {
-    return below(survey, folder, cd_program_file(survey->arena, survey->os, "nvcc"));
+    return cd_path_in(survey, folder, cd_program_file(survey->arena, survey->os, "nvcc"));
 }
 
 /* NULL unless the file is a script. */
@@ -36,17 +27,17 @@ static const char *script_text(const cd_survey *survey, const char *path)
 
 static bool has_profile(const cd_survey *survey, const char *folder)
 {
-    return cd_is_file(survey, below(survey, folder, "nvcc.profile"));
+    return cd_is_file(survey, cd_path_in(survey, folder, "nvcc.profile"));
 }
 
 static cd_layout layout_of(cd_survey *survey, const char *root)
 {
-    const char *prefix = survey->os == CD_WINDOWS ? parent_of(survey, root) : root;
+    const char *prefix = survey->os == CD_WINDOWS ? cd_folder_of(survey, root) : root;
     if (cd_equals(root, "/usr"))
         return CD_LAYOUT_DEBIAN;
-    if (cd_is_folder(survey, below(survey, prefix, "conda-meta")))
+    if (cd_is_folder(survey, cd_path_in(survey, prefix, "conda-meta")))
         return CD_LAYOUT_CONDA;
-    if (cd_equals(cd_path_name(survey->arena, survey->os, parent_of(survey, root)), "nvidia") &&
+    if (cd_equals(cd_path_name(survey->arena, survey->os, cd_folder_of(survey, root)), "nvidia") &&
         cd_starts_with(cd_path_name(survey->arena, survey->os, root), "cu1"))
         return CD_LAYOUT_PIP;
     bool is_arch = cd_equals(root, "/opt/cuda") && survey->facts->system.package_manager == CD_PACMAN;
@@ -59,19 +50,19 @@ static void describe_installation(cd_survey *survey, cd_toolkit *toolkit)
     const cd_hpc_sdk *sdk = cd_note_hpc_sdk(survey, toolkit->root);
     toolkit->layout = sdk ? CD_LAYOUT_NVHPC : layout_of(survey, toolkit->root);
     if (sdk) {
-        const char *math_libs = below(survey, below(survey, sdk->root, "math_libs"), name);
+        const char *math_libs = cd_path_in(survey, cd_path_in(survey, sdk->root, "math_libs"), name);
         toolkit->sdk = sdk->root;
         toolkit->math_libs = cd_is_folder(survey, math_libs) ? math_libs : NULL;
-        cd_note_headers(survey, below(survey, toolkit->math_libs, "include"));
-        cd_note_libraries(survey, below(survey, toolkit->math_libs, "lib64"));
+        cd_note_headers(survey, cd_path_in(survey, toolkit->math_libs, "include"));
+        cd_note_libraries(survey, cd_path_in(survey, toolkit->math_libs, "lib64"));
     }
     if (toolkit->layout == CD_LAYOUT_DEBIAN)
         cd_note_headers(survey, "/usr/include");
     /* Places where a build does not look by itself, but a fix can point it to. */
-    cd_note_libraries(survey, below(survey, toolkit->root, "lib"));
-    cd_note_headers(survey, below(survey, toolkit->root, "include"));
-    cd_note_headers(survey, below(survey, toolkit->root, "extras/CUPTI/include"));
-    cd_note_libraries(survey, below(survey, toolkit->root, "extras/CUPTI/lib64"));
+    cd_note_libraries(survey, cd_path_in(survey, toolkit->root, "lib"));
+    cd_note_headers(survey, cd_path_in(survey, toolkit->root, "include"));
+    cd_note_headers(survey, cd_path_in(survey, toolkit->root, "extras/CUPTI/include"));
+    cd_note_libraries(survey, cd_path_in(survey, toolkit->root, "extras/CUPTI/lib64"));
 }
 
 /* `here` is the folder of the real nvcc. */
@@ -79,7 +70,7 @@ static const char *note_toolkit(cd_survey *survey, const char *here, bool truste
 {
     const char *bin = real_path_of(survey, here);
     bool is_debian = cd_equals(bin, "/usr/lib/nvidia-cuda-toolkit/bin");
-    const char *root = is_debian ? "/usr" : parent_of(survey, bin);
+    const char *root = is_debian ? "/usr" : cd_folder_of(survey, bin);
     cd_toolkit *toolkit = (cd_toolkit *)cd_toolkit_at(survey->facts, root);
     if (!toolkit) {
         toolkit = CD_ADD(survey->arena, &survey->facts->toolkits);
@@ -122,11 +113,11 @@ static void take_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *variab
 /* An nvcc that answers but shows no profile is taken to belong to the headers beside its folder. */
 static void adopt_surrounding_toolkit(cd_survey *survey, cd_nvcc *nvcc)
 {
-    const char *folder = parent_of(survey, nvcc->path);
-    const char *root = parent_of(survey, real_path_of(survey, folder));
-    const char *include = below(survey, root, "include");
+    const char *folder = cd_folder_of(survey, nvcc->path);
+    const char *root = cd_folder_of(survey, real_path_of(survey, folder));
+    const char *include = cd_path_in(survey, root, "include");
     if (nvcc->toolkit || cd_toolkit_at(survey->facts, root) ||
-        !cd_is_file(survey, below(survey, include, "cuda_runtime.h")))
+        !cd_is_file(survey, cd_path_in(survey, include, "cuda_runtime.h")))
         return;
     nvcc->toolkit = root;
     nvcc->include_folders = CD_STRINGS(survey->arena, include);
@@ -142,7 +133,7 @@ static void follow_script(cd_survey *survey, cd_nvcc *nvcc)
     cd_strings words = cd_split_command(survey->arena, CD_LINUX, script_text(survey, nvcc->path));
     CD_EACH (const char, word, words) {
         bool names_nvcc = cd_path_is_absolute(survey->os, word) && cd_ends_with(word, "/nvcc");
-        cd_env variables = names_nvcc ? cd_read_profile(survey, parent_of(survey, word)) : (cd_env){0};
+        cd_env variables = names_nvcc ? cd_read_profile(survey, cd_folder_of(survey, word)) : (cd_env){0};
         if (variables.known && !nvcc->here)
             take_settings(survey, nvcc, &variables);
         else if (nvcc->here && (cd_starts_with(word, "-ccbin") || cd_starts_with(word, "--compiler-bindir")))
@@ -195,8 +186,8 @@ static void read_wrapper_version(cd_survey *survey, const cd_job *job, void *sub
 /* A copy of nvcc elsewhere has none of its neighbours. */
 static bool lies_in_a_toolkit(cd_survey *survey, const char *folder)
 {
-    return cd_is_folder(survey, below(survey, parent_of(survey, folder), "nvvm")) &&
-           cd_is_file(survey, below(survey, folder, cd_program_file(survey->arena, survey->os, "ptxas")));
+    return cd_is_folder(survey, cd_path_in(survey, cd_folder_of(survey, folder), "nvvm")) &&
+           cd_is_file(survey, cd_path_in(survey, folder, cd_program_file(survey->arena, survey->os, "ptxas")));
 }
 
 /* A script that is only `exec /path/nvcc "$@"` adds nothing, so reading it says all that running it would. */
@@ -210,7 +201,7 @@ static void see_through_plain_script(cd_survey *survey, cd_nvcc *nvcc)
     if (!cd_path_is_absolute(CD_LINUX, target) || !cd_ends_with(target, "/nvcc") || strpbrk(target, "$`*?") ||
         !cd_is_file(survey, target) || script_text(survey, target))
         return;
-    cd_env variables = cd_read_profile(survey, parent_of(survey, target));
+    cd_env variables = cd_read_profile(survey, cd_folder_of(survey, target));
     if (variables.known) {
         take_settings(survey, nvcc, &variables);
         nvcc->added_arguments.known = true;
@@ -219,14 +210,14 @@ static void see_through_plain_script(cd_survey *survey, cd_nvcc *nvcc)
 
 static void classify(cd_survey *survey, cd_nvcc *nvcc)
 {
-    const char *folder = parent_of(survey, nvcc->path);
+    const char *folder = cd_folder_of(survey, nvcc->path);
     const char *real = real_path_of(survey, nvcc->path);
-    const char *real_folder = parent_of(survey, real);
+    const char *real_folder = cd_folder_of(survey, real);
     const cd_hpc_sdk *sdk = cd_note_hpc_sdk(survey, real);
     bool is_script = script_text(survey, nvcc->path) != NULL;
     if (survey->os == CD_LINUX && cd_ends_with(real, ".exe")) {
         nvcc->kind = CD_NVCC_FOREIGN;
-    } else if (sdk && cd_path_is_within(survey->os, real, below(survey, sdk->root, "compilers"))) {
+    } else if (sdk && cd_path_is_within(survey->os, real, cd_path_in(survey, sdk->root, "compilers"))) {
         nvcc->kind = CD_NVCC_LAUNCHER;
     } else if (has_profile(survey, folder)) {
         cd_env variables = cd_read_profile(survey, folder);

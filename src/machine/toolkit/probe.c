@@ -1,5 +1,6 @@
 /* Finding every toolkit, and asking each what it supports. */
-#include "doctor/examine.h"
+#include "machine/toolkit/probe.h"
+#include "core/files.h"
 
 #include <string.h>
 
@@ -84,6 +85,23 @@ void cd_ask_toolkit(cd_survey *survey, cd_toolkit *toolkit)
     ask_nvcc(survey, toolkit, "--version", read_version);
 }
 
+cd_strings cd_root_guesses(cd_arena *arena, cd_os os, const char *value)
+{
+    cd_strings entries = cd_words(arena, value, os == CD_WINDOWS ? ";\"\r\n" : ":;\"'\r\n");
+    cd_strings guesses = {0};
+    CD_EACH (const char, entry, entries) {
+        const char *folder = cd_trim(arena, entry);
+        const char *name = cd_lower(arena, cd_path_name(arena, os, folder));
+        if (cd_starts_with(name, "nvcc")) {
+            folder = cd_path_parent(arena, os, folder);
+            name = cd_path_name(arena, os, folder);
+        }
+        bool is_below = cd_strings_has(CD_STRINGS(arena, "bin", "include", "lib", "lib64"), name);
+        cd_strings_add(arena, &guesses, is_below ? cd_path_parent(arena, os, folder) : folder);
+    }
+    return guesses;
+}
+
 static void note_matches(cd_survey *survey, const char *folder, const char *pattern)
 {
     if (!cd_path_is_absolute(survey->os, folder))
@@ -104,15 +122,14 @@ static void note_variable(cd_survey *survey, const char *name)
     const char *value = cd_env_get(&survey->env, survey->os, name);
     const char *root = cd_path_absolute(survey->arena, survey->os, survey->facts->system.current_folder, value);
     cd_note_place(survey, root);
-    cd_note_place(
-        survey, cd_path_join(survey->arena, survey->os, root, cd_program_file(survey->arena, survey->os, "bin/nvcc")));
+    cd_note_place(survey, cd_path_in(survey, root, cd_program_file(survey->arena, survey->os, "bin/nvcc")));
     note_root(survey, root);
     cd_strings guesses = cd_root_guesses(survey->arena, survey->os, value);
     CD_EACH (const char, guess, guesses)
         note_root(survey, guess);
 }
 
-static void note_named(cd_survey *survey, const char *named, bool trusted)
+void cd_note_named_nvcc(cd_survey *survey, const char *named, bool trusted)
 {
     if (cd_path_has_folder(survey->os, named)) {
         const char *path = cd_path_absolute(survey->arena, survey->os, survey->facts->system.current_folder, named);
@@ -212,18 +229,42 @@ void cd_probe_toolkits(cd_survey *survey)
 {
     static const char *const root_variables[] = {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT", "CUDA_ROOT",
                                                  "NVHPC_CUDA_HOME"};
-    const cd_build *build = &survey->facts->build;
     survey->facts->nvccs.known = true;
     survey->facts->toolkits.known = true;
-    note_named(survey, "nvcc", true);
-    note_named(survey, build->nvcc, true);
+    cd_note_named_nvcc(survey, "nvcc", true);
+
     for (size_t i = 0; i < CD_COUNT(root_variables); i++)
         note_variable(survey, root_variables[i]);
     if (survey->os == CD_LINUX)
         note_linux_toolkits(survey);
-    if (build->command.count)
-        note_named(survey, build->command.items[0], !build->command_from_file);
-    cd_note_hpc_sdk_toolkits(survey);
+}
+
+static void note_hpc_sdk_toolkits(cd_survey *survey)
+{
+    CD_EACH (const cd_hpc_sdk, sdk, survey->facts->hpc_sdks) {
+        bool was_found = false;
+        CD_EACH (const cd_nvcc, nvcc, survey->facts->nvccs)
+            was_found = was_found || (!nvcc->untrusted && cd_hpc_sdk_holding(survey->facts, nvcc->path) == sdk);
+        CD_EACH (const char, version, sdk->cuda_versions)
+            cd_note_nvcc(survey, cd_format(survey->arena, "%s/cuda/%s/bin/nvcc", sdk->root, version), was_found);
+    }
+}
+
+/* A toolkit whose nvcc did not answer, or may not be started, still has its release in its headers. */
+static void take_versions_from_headers(const cd_facts *facts)
+{
+    CD_EACH (cd_toolkit, toolkit, facts->toolkits) {
+        const cd_headers *headers = cd_own_headers(facts, toolkit);
+        if (headers && !cd_version_known(toolkit->version))
+            toolkit->version = headers->version;
+    }
+}
+
+void cd_look_at_toolkits(cd_survey *survey)
+{
+    note_hpc_sdk_toolkits(survey);
+    take_versions_from_headers(survey->facts);
+    cd_note_math_headers(survey);
 
     /* What a file named may be just another spelling of what discovery found. */
     CD_EACH (const cd_nvcc, nvcc, survey->facts->nvccs)

@@ -1,12 +1,31 @@
-/* Recording toolkits and host compilers, wherever a probe comes upon them. */
+/* Recording toolkits, wherever a probe comes upon them. */
 #ifndef CUDADOCTOR_MACHINE_TOOLKIT_PROBE_H
 #define CUDADOCTOR_MACHINE_TOOLKIT_PROBE_H
 
 #include "core/survey.h"
+#include "core/toolchain.h"
+
+/* Record which of the known components' files the folder holds. */
+void cd_note_headers(cd_survey *survey, const char *folder);
+void cd_note_libraries(cd_survey *survey, const char *folder);
+/* After cd_note_libraries: the same for one more library, as -l names it. */
+void cd_note_library(cd_survey *survey, const char *folder, const char *library);
+
+/* The same for every folder that the build searches. */
+void cd_note_folders_of(cd_survey *survey, const cd_toolchain *picked);
+
+/* Finds every toolkit. */
+void cd_probe_toolkits(cd_survey *survey);
+/* Follows up what the answers, and the builds' own searches, have added since. */
+void cd_look_at_toolkits(cd_survey *survey);
+/* The roots that a value of CUDA_HOME may have meant, if it is a list, holds quotes or names what lies below one. */
+cd_strings cd_root_guesses(cd_arena *arena, cd_os os, const char *value);
 
 /* Records an nvcc and its toolkit; NULL if there is no such file. Without `trusted`, it is started only if discovery
    finds it too. */
 const cd_nvcc *cd_note_nvcc(cd_survey *survey, const char *path, bool trusted);
+/* The same for a path or a bare name, as a user or a file writes it. */
+void cd_note_named_nvcc(cd_survey *survey, const char *named, bool trusted);
 /* Asks the toolkit for its version, architectures and standards. */
 void cd_ask_toolkit(cd_survey *survey, cd_toolkit *toolkit);
 /* Asks for a dry run, which shows what the wrapper starts and what it adds. */
@@ -17,18 +36,10 @@ const cd_env *cd_env_without_nvcc_flags(cd_survey *survey);
 void cd_note_nvcc_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *variables);
 /* The variables of the nvcc.profile in that folder; not `known` if there is none. */
 cd_env cd_read_profile(cd_survey *survey, const char *here);
-/* Records the HPC SDK release that holds this real path, if one does. */
-const cd_hpc_sdk *cd_note_hpc_sdk(cd_survey *survey, const char *path);
-void cd_note_hpc_sdk_toolkits(cd_survey *survey);
 /* Records the versions and limits in a folder that holds cuda_runtime.h. */
 void cd_note_cuda_headers(cd_survey *survey, const char *folder);
 /* Once a compiler turns out to use a recent glibc: records whether each toolkit's math header agrees with it. */
 void cd_note_math_headers(cd_survey *survey);
-/* Records every GCC and Clang that is installed, without starting any. */
-void cd_list_compilers(cd_survey *survey);
-/* Asks a GCC-like compiler what it is, if it may be started. */
-void cd_note_compiler(cd_survey *survey, const char *path);
-
 /* Parsers of a toolkit's own text. */
 cd_version cd_parse_nvcc_version(const char *output);
 void cd_parse_host_config(cd_arena *arena, const char *text, cd_headers *headers);

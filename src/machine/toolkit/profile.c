@@ -1,5 +1,5 @@
 /* The folders that nvcc adds by itself: from its nvcc.profile, or from a dry run where a wrapper hides that. */
-#include "doctor/examine.h"
+#include "machine/toolkit/probe.h"
 
 #include <string.h>
 
@@ -149,9 +149,9 @@ void cd_note_nvcc_settings(cd_survey *survey, cd_nvcc *nvcc, const cd_env *varia
             cd_strings_add(survey->arena, &nvcc->program_folders, tidy(survey, folder));
 
     cd_note_place(survey, nvcc->here);
-    cd_note_place(survey, cd_path_parent(survey->arena, survey->os, nvcc->here));
-    cd_note_place(survey, cd_path_join(survey->arena, survey->os, nvcc->here, CD_LINK_STUB));
-    cd_note_place(survey, cd_path_join(survey->arena, survey->os, nvcc->libdevice_folder, CD_LIBDEVICE));
+    cd_note_place(survey, cd_folder_of(survey, nvcc->here));
+    cd_note_place(survey, cd_path_in(survey, nvcc->here, CD_LINK_STUB));
+    cd_note_place(survey, cd_path_in(survey, nvcc->libdevice_folder, CD_LIBDEVICE));
     CD_EACH (const char, folder, nvcc->include_folders)
         cd_note_headers(survey, folder);
     CD_EACH (const char, folder, nvcc->library_folders)

@@ -1,4 +1,4 @@
-#include "core/facts.h"
+#include "tools/cmake/facts.h"
 
 static const char *const origin_names[] = {"", "argument", "preset", "cache", "variable", NULL};
 
@@ -59,7 +59,15 @@ static const cd_field cmake_fields[] = {
     CD_RECORD(cd_cmake_facts, cache, cache_shape),
     CD_RECORDS(cd_cmake_facts, nearby_caches, cache_shape),
 };
-const cd_shape cd_cmake_facts_shape = CD_SHAPE(cd_cmake_facts, cmake_fields);
+static const cd_shape cmake_shape = CD_SHAPE(cd_cmake_facts, cmake_fields);
+const cd_section cd_cmake_section = {"cmake", &cmake_shape};
+
+const cd_cmake_facts *cd_cmake_in(const cd_facts *facts)
+{
+    static const cd_cmake_facts unknown = {0};
+    const cd_cmake_facts *cmake = cd_section_in(facts, &cd_cmake_section);
+    return cmake ? cmake : &unknown;
+}
 
 const cd_cmake_setting *cd_setting_named(const cd_cmake_settings *settings, const char *name)
 {
@@ -81,9 +89,4 @@ bool cd_is_cmake_false(const char *value)
         if (cd_equals_any_case(value, constants[i]))
             return true;
     return cd_is_empty(value) || cd_ends_with(value, "-NOTFOUND");
-}
-
-bool cd_is_remote_path(cd_os os, const char *path)
-{
-    return os == CD_WINDOWS && path && (path[0] == '/' || path[0] == '\\') && (path[1] == '/' || path[1] == '\\');
 }

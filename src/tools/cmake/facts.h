@@ -1,8 +1,7 @@
 #ifndef CUDADOCTOR_TOOLS_CMAKE_FACTS_H
 #define CUDADOCTOR_TOOLS_CMAKE_FACTS_H
 
-#include "base/base.h"
-#include "core/facts/toolkit.h"
+#include "core/facts.h"
 
 typedef enum { CD_BY_PROJECT, CD_BY_ARGUMENT, CD_BY_PRESET, CD_BY_CACHE, CD_BY_VARIABLE } cd_setting_origin;
 
@@ -26,6 +25,7 @@ typedef struct cd_cmake_demand {
     bool early;     /* before the CUDA language is enabled */
     bool exact;     /* a newer version will not do */
     cd_version version;
+    bool is_default; /* taken from the environment when the build is resolved; in no report */
 } cd_cmake_demand;
 
 typedef CD_LIST(cd_cmake_demand) cd_cmake_demands;
@@ -78,12 +78,12 @@ typedef struct cd_cmake_facts {
     CD_LIST(cd_cmake_cache) nearby_caches; /* the build folders inside a judged source folder */
 } cd_cmake_facts;
 
-extern const cd_shape cd_cmake_facts_shape;
+extern const cd_section cd_cmake_section;
+/* All is unknown in the result if nothing was recorded. */
+const cd_cmake_facts *cd_cmake_in(const cd_facts *facts);
 
 /* NULL if there is none of that name. */
 const cd_cmake_setting *cd_setting_named(const cd_cmake_settings *settings, const char *name);
-/* A network share, which Windows would contact and send credentials to if a project could make us look there. */
-bool cd_is_remote_path(cd_os os, const char *path);
 bool cd_project_uses_cuda(const cd_cmake_project *project);
 /* Whether CMake takes the value for false: empty, 0, OFF, X-NOTFOUND and so on. */
 bool cd_is_cmake_false(const char *value);

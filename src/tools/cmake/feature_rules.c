@@ -1,22 +1,23 @@
 /* What this CMake must know: targets, standards and architectures. */
+#include "core/fit.h"
+#include "install/advice.h"
+#include "tools/cmake/resolve.h"
 #include "tools/cmake/rules.h"
 
 static bool is_too_old(const cd_toolchain *picked, cd_version first)
 {
-    cd_version cmake = picked->facts->cmake.version;
+    cd_version cmake = cd_cmake_in(picked->facts)->version;
     return cd_version_known(cmake) && cd_version_known(first) && cd_version_compare(cmake, first) < 0;
 }
 
 static void install_cmake(cd_finding *finding, const cd_toolchain *picked)
 {
-    if (picked->os == CD_WINDOWS)
-        cd_fix_step(finding, CD_STRINGS(picked->arena, "winget", "install", "--exact", "--id", "Kitware.CMake"));
-    else if (cd_variable_of(picked, "CONDA_PREFIX"))
-        cd_fix_step(finding, CD_STRINGS(picked->arena, "conda", "install", "-c", "conda-forge", "cmake>=4"));
-    else if (cd_variable_of(picked, "VIRTUAL_ENV"))
-        cd_fix_step(finding, CD_STRINGS(picked->arena, "pip", "install", "--upgrade", "cmake"));
-    else
-        cd_fix_step(finding, CD_STRINGS(picked->arena, "pipx", "install", "cmake"));
+    cd_package_manager manager = picked->os == CD_WINDOWS                 ? CD_WINGET
+                                 : cd_variable_of(picked, "CONDA_PREFIX") ? cd_conda_manager(picked)
+                                 : cd_variable_of(picked, "VIRTUAL_ENV")  ? CD_PIP
+                                                                          : CD_PIPX;
+    const char *package = manager == CD_WINGET ? "Kitware.CMake" : manager == CD_PIPX ? "cmake" : "cmake>=4";
+    cd_fix_install(finding, (cd_installation){manager, CD_STRINGS(picked->arena, package)});
 }
 
 /* NULL if this CMake is new enough. */
@@ -24,12 +25,13 @@ static cd_finding *require(const cd_toolchain *picked, cd_findings *out, cd_vers
                            const char *source, bool uncertain)
 {
     cd_arena *arena = picked->arena;
-    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
     if (!is_too_old(picked, first))
         return NULL;
     cd_finding *finding =
         cd_add_finding(out, CD_CMAKE_TOO_OLD, uncertain ? CD_WARNING : CD_ERROR, "%s needs CMake %s, but this is %s",
                        feature, cd_version_text(arena, first), cd_version_text(arena, cmake->version));
+    finding->subject = feature;
     cd_add_evidence(finding, "%s asks for it", source);
     cd_add_evidence(finding, "the build uses %s", cd_or(cmake->program, "the CMake that made its cache"));
     CD_EACH (const cd_part, other, cmake->others) {
@@ -49,12 +51,13 @@ static cd_finding *require(const cd_toolchain *picked, cd_findings *out, cd_vers
 static void program_missing(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_facts *facts = picked->facts;
-    if (facts->cmake.program || cd_version_known(facts->cmake.version) || !facts->nvccs.known)
+    if (cd_cmake_in(facts)->program || cd_version_known(cd_cmake_in(facts)->version) ||
+        !cd_section_in(facts, &cd_cmake_section))
         return;
     cd_severity severity = picked->os == CD_LINUX || facts->build.cmake ? CD_ERROR
-                           : picked->tool == CD_TOOL_CMAKE              ? CD_WARNING
+                           : picked->tool == &cd_cmake_tool             ? CD_WARNING
                                                                         : CD_NOTE;
-    cd_finding *finding = cd_add_finding(out, CD_CMAKE_TOO_OLD, severity, "there is no CMake %s%s",
+    cd_finding *finding = cd_add_finding(out, CD_CMAKE_MISSING, severity, "there is no CMake %s%s",
                                          facts->build.cmake ? "at " : "on PATH", cd_or(facts->build.cmake, ""));
     cd_add_evidence(finding, "without it, its version is unknown and no trial is built");
     cd_fix_summary(finding, "Install CMake, or name your IDE's own with --cmake");
@@ -66,15 +69,14 @@ static void program_missing(const cd_toolchain *picked, cd_findings *out)
 
 static void policies_removed(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
     const cd_cmake_demand *demand = &cmake->project.old_policies;
     if (!demand->name || !cd_version_at_least(cmake->version, 4, 0))
         return;
     cd_finding *finding =
-        cd_add_finding(out, CD_CMAKE_TOO_OLD, CD_ERROR,
+        cd_add_finding(out, CD_CMAKE_TOO_NEW, CD_ERROR,
                        "the project is written for CMake %s, which is too old for CMake %s to imitate",
                        cd_version_text(picked->arena, demand->version), cd_version_text(picked->arena, cmake->version));
-    finding->disproved_by = CD_NO_TRIAL;
     cd_add_evidence(finding, "%s asks for it, and CMake 4 refuses all before 3.5", demand->source);
     cd_fix_summary(finding, "Raise the version in cmake_minimum_required, or have CMake take it for 3.5");
     cd_fix_change(finding, CD_SET, "CMAKE_POLICY_VERSION_MINIMUM", "3.5");
@@ -82,7 +84,7 @@ static void policies_removed(const cd_toolchain *picked, cd_findings *out)
 
 static void modules(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_cmake_project *project = &picked->facts->cmake.project;
+    const cd_cmake_project *project = &cd_cmake_in(picked->facts)->project;
     cd_finding *minimum = require(picked, out, project->minimum.version, "the project", project->minimum.source, false);
     if (minimum) {
         minimum->disproved_by = CD_NO_TRIAL;
@@ -98,7 +100,7 @@ static void modules(const cd_toolchain *picked, cd_findings *out)
     if (cublas && project->legacy.name && picked->toolkit && cd_version_at_least(picked->toolkit->version, 10, 0))
         require(picked, out, cd_version_parse("3.12.2"), "FindCUDA's cuBLAS", cublas->source, cublas->uncertain);
     const char *generator = cd_cmake_generator(picked).name;
-    if (picked->tool == CD_TOOL_MSBUILD)
+    if (cd_tool_has(picked, CD_HAS_CMAKE_GENERATOR))
         require(picked, out,
                 cd_first_cmake_with_studio(cd_leading_number(cd_after_prefix(generator, "Visual Studio "))), generator,
                 "the generator", false);
@@ -108,59 +110,71 @@ static void targets(const cd_toolchain *picked, cd_findings *out)
 {
     CD_EACH (const cd_need, need, picked->needs) {
         cd_version first = cd_first_cmake_with(need->component);
-        if (!cd_needs_target(picked, need) || (cd_version_below(first, 3, 18) && cd_finding_of(out, CD_CMAKE_TOO_OLD)))
+        if (!cd_needs_target(picked, need))
             continue;
         cd_finding *finding = require(picked, out, first, cd_format(picked->arena, "CUDA::%s", need->component->name),
                                       need->source, need->uncertain);
-        if (finding)
-            finding->component = need->component->name;
+        if (!finding)
+            continue;
+        finding->component = need->component->name;
+        /* Such a CMake lacks the whole module, so one finding is enough. */
+        if (cd_version_below(first, 3, 18)) {
+            finding->form = CD_IN_GENERAL;
+            finding->subject = NULL;
+        }
     }
 }
 
 /* No CMake cures a standard that the toolkit lacks. */
 static void standard(const cd_toolchain *picked, cd_findings *out)
 {
-    if (picked->standard && !picked->options.standard && !cd_has_error(out, CD_CXX_STANDARD_UNSUPPORTED))
+    if (picked->standard && !picked->options.standard &&
+        cd_toolkit_has_standard(picked->toolkit, picked->standard) != CD_NO)
         require(picked, out, cd_first_cmake_with_standard(picked, picked->standard),
                 cd_format(picked->arena, "C++%d for CUDA", picked->standard), picked->standard_source, false);
 }
 
-static bool is_checked_at_once(const cd_toolchain *picked, const cd_arch *arch)
+/* The value that asks for the architecture; one with no name for --arch. */
+static cd_cmake_demand value_holding(const cd_toolchain *picked, const cd_arch *arch)
 {
+    cd_cmake_demand found = {.source = arch->source, .early = arch->origin == CD_ARCH_OF_OUR_OPTION};
     cd_cmake_demands values = cd_cmake_architectures(picked);
     CD_EACH (const cd_cmake_demand, value, values)
-        if (value->early && cd_contains(value->name, arch->spelled))
-            return true;
-    return cd_equals(arch->source, "--arch");
+        if (cd_contains(value->name, arch->spelled) && (!found.name || (value->early && !found.early)))
+            found = *value;
+    return found;
 }
 
 /* Only the values that are there when the language is enabled are checked for their suffixes. */
 static cd_version first_cmake_with_arch(const cd_toolchain *picked, const cd_arch *arch)
 {
-    cd_version cmake = picked->facts->cmake.version;
+    cd_version cmake = cd_cmake_in(picked->facts)->version;
     if (arch->kind != CD_ARCH_NUMBERED)
         return arch->kind == CD_ARCH_INVALID ? (cd_version){0}
                                              : cd_version_of(3, arch->kind == CD_ARCH_NATIVE ? 24 : 23);
-    if (!arch->suffix || !is_checked_at_once(picked, arch) || cd_version_below(cmake, 3, 23))
+    if (!arch->suffix || !value_holding(picked, arch).early || cd_version_below(cmake, 3, 23))
         return (cd_version){0};
     if (arch->suffix == 'a')
         return cd_version_of(3, 25);
     return cd_version_parse(cmake.major < 4 ? "3.31.8" : "4.0.2");
 }
 
-static void fix_architectures(cd_finding *finding, const cd_toolchain *picked, const char *source, const char *value)
+static void fix_architectures(cd_finding *finding, const cd_toolchain *picked, const cd_cmake_demand *wrong,
+                              const char *value)
 {
+    const cd_cmake_setting *set =
+        cd_setting_named(&cd_cmake_in(picked->facts)->project.settings, "CMAKE_CUDA_ARCHITECTURES");
     finding->fix = (cd_fix){0};
-    if (cd_equals(source, "CUDAARCHS")) {
+    if (wrong->is_default) {
         cd_fix_summary(finding, "Set CUDAARCHS to %s, in a new build folder", value);
         cd_fix_change(finding, CD_SET, "CUDAARCHS", value);
-    } else if (cd_equals(source, "CMakeCache.txt")) {
+    } else if (set && set->origin == CD_BY_CACHE && cd_equals(set->value, wrong->name)) {
         cd_fix_summary(finding, "Set the architectures in the cache");
         cd_fix_step(finding,
                     CD_STRINGS(picked->arena, "cmake", cd_format(picked->arena, "-DCMAKE_CUDA_ARCHITECTURES=%s", value),
-                               picked->facts->cmake.cache.folder));
+                               cd_cmake_in(picked->facts)->cache.folder));
     } else {
-        cd_fix_summary(finding, "Make the architectures \"%s\" in %s", value, source);
+        cd_fix_summary(finding, "Make the architectures \"%s\" in %s", value, wrong->source);
     }
 }
 
@@ -186,12 +200,11 @@ static bool has_no_gpu(const cd_toolchain *picked)
 
 static void architecture(const cd_toolchain *picked, cd_findings *out, const cd_arch *arch)
 {
-    cd_version cmake = picked->facts->cmake.version;
-    cd_finding *finding =
-        cd_has_error(out, CD_ARCH_UNSUPPORTED)
-            ? NULL
-            : require(picked, out, first_cmake_with_arch(picked, arch),
-                      cd_format(picked->arena, "the architecture %s", arch->spelled), arch->source, false);
+    cd_version cmake = cd_cmake_in(picked->facts)->version;
+    cd_finding *finding = require(picked, out, first_cmake_with_arch(picked, arch),
+                                  cd_format(picked->arena, "the architecture %s", arch->spelled), arch->source, false);
+    if (finding)
+        finding->form = CD_OF_AN_ARCHITECTURE;
     if (arch->kind != CD_ARCH_NATIVE)
         return;
     if (!finding && has_no_gpu(picked) && cd_version_at_least(cmake, 3, 24) && cd_version_below(cmake, 3, 28)) {
@@ -200,8 +213,9 @@ static void architecture(const cd_toolchain *picked, cd_findings *out, const cd_
         finding->disproved_by = CD_COMPILING;
         cd_add_evidence(finding, "%s asks for it", arch->source);
     }
+    cd_cmake_demand value = value_holding(picked, arch);
     if (finding)
-        fix_architectures(finding, picked, arch->source, sensible_arch(picked));
+        fix_architectures(finding, picked, &value, sensible_arch(picked));
 }
 
 /* CMake takes neither nvcc's spelling nor PyTorch's, and only semicolons between. */
@@ -218,24 +232,24 @@ static void spelling(const cd_toolchain *picked, cd_findings *out, const cd_cmak
             cd_strings_add(arena, &right, cd_cmake_arch_text(arena, &arch));
     }
     const char *corrected = cd_join(arena, right, ";");
-    if (cd_equals(corrected, cd_join(arena, cd_words(arena, value->name, ";"), ";")) ||
-        cd_has_error(out, CD_ARCH_UNSUPPORTED))
+    if (cd_equals(corrected, cd_join(arena, cd_words(arena, value->name, ";"), ";")))
         return;
     /* Code that was not read may give a word such as Auto its meaning. */
-    bool may_be_rewritten = !right.count && picked->facts->cmake.project.partly_read;
+    bool may_be_rewritten = !right.count && cd_cmake_in(picked->facts)->project.partly_read;
     if (may_be_rewritten)
         return;
     cd_finding *finding = cd_add_finding(out, CD_ARCH_UNSUPPORTED, CD_ERROR,
                                          "CMake does not take \"%s\" for a list of architectures", value->name);
     finding->disproved_by = CD_NO_TRIAL;
+    finding->form = CD_IN_GENERAL;
     cd_add_evidence(finding, "%s sets it; CMake wants numbers such as 80;90-real, or all, all-major or native",
                     value->source);
-    fix_architectures(finding, picked, value->source, right.count ? corrected : sensible_arch(picked));
+    fix_architectures(finding, picked, value, right.count ? corrected : sensible_arch(picked));
 }
 
 static void architectures_empty(const cd_toolchain *picked, cd_findings *out, const cd_cmake_demand *value)
 {
-    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
     bool rejected_at_once = value->early && cd_version_at_least(cmake->version, 3, 23);
     bool rejected_later =
         !value->early && !cd_version_below(cmake->project.policies, 3, 18) && !cd_version_below(cmake->version, 3, 18);
@@ -244,7 +258,7 @@ static void architectures_empty(const cd_toolchain *picked, cd_findings *out, co
     cd_finding *finding =
         cd_add_finding(out, CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, CD_ERROR, "the list of CUDA architectures is empty");
     cd_add_evidence(finding, "%s sets it to nothing", value->source);
-    fix_architectures(finding, picked, value->source, sensible_arch(picked));
+    fix_architectures(finding, picked, value, sensible_arch(picked));
 }
 
 void cd_judge_cmake_features(const cd_toolchain *picked, cd_findings *out)
@@ -264,6 +278,6 @@ void cd_judge_cmake_features(const cd_toolchain *picked, cd_findings *out)
             architectures_empty(picked, out, value);
     }
     CD_EACH (const cd_arch, arch, picked->archs)
-        if (arch_index < picked->archs.count - picked->options.archs.count)
+        if (!cd_is_among_options(arch))
             architecture(picked, out, arch);
 }

@@ -1,10 +1,9 @@
 /* NVIDIA's HPC SDK, as CMake meets it. */
+#include "core/files.h"
+#include "core/fixes.h"
+#include "machine/hpc_sdk/hpc_sdk.h"
+#include "tools/cmake/resolve.h"
 #include "tools/cmake/rules.h"
-
-static const char *below(const cd_toolchain *picked, const char *folder, const char *name)
-{
-    return cd_path_join(picked->arena, picked->os, folder, name);
-}
 
 static bool is_hidden(const cd_toolchain *picked, const cd_need *need)
 {
@@ -14,26 +13,26 @@ static bool is_hidden(const cd_toolchain *picked, const cd_need *need)
 /* Before 3.26, the module guesses only the version-less folder, and only from the toolkit's own path. */
 static bool module_finds_headers(const cd_toolchain *picked, const cd_need *need, const char *root)
 {
-    cd_version cmake = picked->facts->cmake.version;
+    cd_version cmake = cd_cmake_in(picked->facts)->version;
     if (!cd_needs_target(picked, need) || cd_version_below(cmake, 3, 22))
         return false;
-    const char *guess = cd_path_clean(picked->arena, picked->os, below(picked, root, "../../math_libs/include"));
+    const char *guess = cd_path_clean(picked->arena, picked->os, cd_below(picked, root, "../../math_libs/include"));
     return !cd_version_below(cmake, 3, 26) ||
-           cd_same_place(picked->facts, guess, below(picked, picked->toolkit->math_libs, "include"));
+           cd_same_place(picked->facts, guess, cd_below(picked, picked->toolkit->math_libs, "include"));
 }
 
 /* CPATH is a last resort: CMake leaves its folders off the command line, so every later build needs it too. */
 static void show_math_libs(cd_finding *finding, const cd_toolchain *picked, const cd_need *need, const char *root)
 {
     const char *math_libs = picked->toolkit->math_libs;
-    if (cd_needs_target(picked, need) || picked->facts->cmake.project.legacy.name)
+    if (cd_needs_target(picked, need) || cd_cmake_in(picked->facts)->project.legacy.name)
         cd_fix_change(finding, CD_PREPEND, "CMAKE_PREFIX_PATH", math_libs);
     else
-        cd_fix_library_folder(finding, picked, below(picked, math_libs, "lib64"));
-    if (picked->facts->cmake.project.legacy.name)
-        cd_fix_change(finding, CD_PREPEND, "CMAKE_LIBRARY_PATH", below(picked, math_libs, "lib64"));
+        cd_fix_library_folder(finding, picked, cd_below(picked, math_libs, "lib64"));
+    if (cd_cmake_in(picked->facts)->project.legacy.name)
+        cd_fix_change(finding, CD_PREPEND, "CMAKE_LIBRARY_PATH", cd_below(picked, math_libs, "lib64"));
     if (!module_finds_headers(picked, need, root))
-        cd_fix_change(finding, CD_PREPEND, "CPATH", below(picked, math_libs, "include"));
+        cd_fix_change(finding, CD_PREPEND, "CPATH", cd_below(picked, math_libs, "include"));
 }
 
 /* The kernel follows the link in nvcc's "bin/../targets". CMake removes "bin/.." as text, and lands beside the link. */
@@ -52,12 +51,13 @@ static bool loses_runtime(const cd_toolchain *picked)
 static bool root_behind_link(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_toolkit *toolkit = picked->toolkit;
-    if (!loses_runtime(picked))
+    if (!picked->nvcc || !loses_runtime(picked))
         return false;
     cd_finding *finding = cd_add_finding(
         out, toolkit->sdk ? CD_NVHPC_LAYOUT : CD_NVCC_SYMLINKED, CD_ERROR, "%s",
         toolkit->sdk ? "CMake reaches nvcc through the HPC SDK's version-less cuda folder, and finds no libraries there"
                      : "CMake reaches nvcc through a link to its bin folder, and finds no libraries beside the link");
+    finding->form = CD_WRONG_ROOT;
     finding->disproved_by = CD_LINKING;
     cd_add_evidence(finding, "%s leads to %s", picked->nvcc->path, toolkit->nvcc);
     cd_add_evidence(finding, "nvcc follows that link, but CMake takes %s for the root: \"cannot find -lcudadevrt\"",
@@ -72,8 +72,7 @@ static bool root_behind_link(const cd_toolchain *picked, cd_findings *out)
             break;
         }
     }
-    /* The runtime is installed, so advice to install it would mislead. */
-    cd_withdraw(out, CD_CUDART_MISSING);
+
     return true;
 }
 
@@ -90,8 +89,8 @@ static void math_libs_hidden(const cd_toolchain *picked, cd_findings *out)
     cd_finding *finding = cd_add_finding(out, CD_NVHPC_LAYOUT, need->uncertain ? CD_WARNING : CD_ERROR,
                                          "%s%s in the HPC SDK's math_libs, where CMake %s does not look",
                                          component->title, finds_library ? "'s headers lie" : " lies",
-                                         cd_release_text(picked->arena, picked->facts->cmake.version));
-    finding->component = component->name;
+                                         cd_release_text(picked->arena, cd_cmake_in(picked->facts)->version));
+    finding->subject = finding->component = component->name;
     cd_add_evidence(finding, "%s asks for %s", need->source, component->name);
     cd_add_evidence(finding, "the toolkit is %s", cd_cmake_root_of(picked, picked->settings));
     cd_add_evidence(finding, "the math libraries are in %s", picked->toolkit->math_libs);
@@ -113,7 +112,7 @@ static bool lists(const cd_toolchain *picked, const char *name, const cd_hpc_sdk
 static void package_hidden(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_facts *facts = picked->facts;
-    const cd_cmake_demand *package = &facts->cmake.project.hpc_sdk;
+    const cd_cmake_demand *package = &cd_cmake_in(facts)->project.hpc_sdk;
     if (!package->name || package->optional || cd_cmake_variable(picked, "NVHPC_DIR").named ||
         cd_variable_of(picked, "NVHPC_DIR"))
         return;
@@ -124,7 +123,7 @@ static void package_hidden(const cd_toolchain *picked, cd_findings *out)
         if (!offered || (picked->toolkit && cd_equals(picked->toolkit->sdk, sdk->root)))
             offered = sdk;
     }
-    if (offered && cd_kind_at(facts, below(picked, offered->root, "cmake/NVHPCConfig.cmake")) != CD_KIND_FILE)
+    if (offered && cd_kind_at(facts, cd_below(picked, offered->root, "cmake/NVHPCConfig.cmake")) != CD_KIND_FILE)
         return;
     /* The package may also be where no toolkit led us. */
     bool is_sure = !package->uncertain && (offered || !cd_cmake_environment(picked, "CMAKE_PREFIX_PATH").named) &&
@@ -133,11 +132,12 @@ static void package_hidden(const cd_toolchain *picked, cd_findings *out)
         cd_add_finding(out, offered ? CD_NVHPC_LAYOUT : CD_LIBRARY_MISSING, is_sure ? CD_ERROR : CD_WARNING,
                        "the project needs the HPC SDK's NVHPC package, which CMake will not find");
     finding->disproved_by = CD_NO_TRIAL;
+    finding->subject = "NVHPC";
     cd_add_evidence(finding, "%s has find_package(NVHPC)", package->source);
     cd_fix_summary(finding, offered ? "Add the SDK's cmake folder to CMake's search"
                                     : "Install the NVIDIA HPC SDK, and load its module");
     if (offered)
-        cd_fix_change(finding, CD_PREPEND, "CMAKE_PREFIX_PATH", below(picked, offered->root, "cmake"));
+        cd_fix_change(finding, CD_PREPEND, "CMAKE_PREFIX_PATH", cd_below(picked, offered->root, "cmake"));
 }
 
 void cd_judge_cmake_hpc_sdk(const cd_toolchain *picked, cd_findings *out)

@@ -1,4 +1,5 @@
 /* What a project needs, and which CMake first offers it. */
+#include "core/files.h"
 #include "tools/cmake/resolve.h"
 
 /* From the FindCUDAToolkit module of each release. All other targets came with the module, in 3.17. */
@@ -51,20 +52,14 @@ const cd_component *cd_component_linked_as(const char *name)
 
 bool cd_needs_target(const cd_toolchain *picked, const cd_need *need)
 {
-    const cd_cmake_project *project = &picked->facts->cmake.project;
-    if (!cd_is_cmake_build(picked) || !cd_version_known(cd_first_cmake_with(need->component)) ||
-        cd_only_uses_findcuda(project))
-        return false;
-    CD_EACH (const cd_cmake_demand, library, project->libraries)
-        if (cd_equals(library->source, need->source) && cd_component_linked_as(library->name) == need->component)
-            return cd_starts_with(library->name, "CUDA::");
-    return true;
+    return cd_is_cmake_build(picked) && !need->by_file_name && cd_version_known(cd_first_cmake_with(need->component)) &&
+           !cd_only_uses_findcuda(&cd_cmake_in(picked->facts)->project);
 }
 
 cd_answer cd_cmake_defines_target(const cd_toolchain *picked, const char *name)
 {
     const cd_component *component = cd_component_linked_as(cd_format(picked->arena, "CUDA::%s", name));
-    cd_version cmake = picked->facts->cmake.version;
+    cd_version cmake = cd_cmake_in(picked->facts)->version;
     if (!component || !picked->toolkit || !cd_version_known(cmake))
         return CD_UNKNOWN;
     if (cd_version_compare(cmake, cd_first_cmake_with(component)) < 0)
@@ -83,17 +78,18 @@ const char *cd_cmake_arch_text(cd_arena *arena, const cd_arch *arch)
 static cd_cmake_demand with_default(const cd_toolchain *picked, cd_cmake_demand demand)
 {
     cd_choice fallback = cd_cmake_environment(picked, "CUDAARCHS");
-    if (cd_version_below(picked->facts->cmake.version, 3, 20))
+    if (cd_version_below(cd_cmake_in(picked->facts)->version, 3, 20))
         fallback = (cd_choice){0};
     if (cd_equals(demand.name, CD_DEFAULT_ARCHITECTURES))
-        return (cd_cmake_demand){.name = fallback.named, .source = fallback.source, .early = true};
+        return (cd_cmake_demand){
+            .name = fallback.named, .source = fallback.source, .early = true, .is_default = fallback.variable != NULL};
     demand.name = cd_replace(picked->arena, demand.name, CD_DEFAULT_ARCHITECTURES, cd_or(fallback.named, ""));
     return demand;
 }
 
 cd_cmake_demands cd_cmake_architectures(const cd_toolchain *picked)
 {
-    cd_cmake_demands given = picked->facts->cmake.project.architectures;
+    cd_cmake_demands given = cd_cmake_in(picked->facts)->project.architectures;
     cd_cmake_demands values = {0};
     if (picked->facts->build.archs.count || !cd_is_cmake_build(picked) || cd_cuda_use_of(picked) != CD_USES_LANGUAGE)
         return values;
@@ -123,25 +119,28 @@ static void add_architectures(cd_toolchain *picked)
         cd_strings words = cd_words(picked->arena, value->name, ";, \"'");
         CD_EACH (const char, word, words)
             if (cd_parse_arch(word).kind != CD_ARCH_INVALID && !has_arch(picked, word))
-                cd_add_arch(picked, word, value->source);
+                cd_add_arch(picked, word, CD_ARCH_OF_BUILD_TOOL, value->source);
     }
 }
 
 static bool is_given_by_hand(const cd_toolchain *picked, const cd_component *component)
 {
     const char *name = cd_format(picked->arena, "CUDA_%s_LIBRARY", component->name);
-    const cd_cmake_setting *given = cd_setting_named(&picked->facts->cmake.project.settings, name);
+    const cd_cmake_setting *given = cd_setting_named(&cd_cmake_in(picked->facts)->project.settings, name);
     return given && !given->searched;
 }
 
 void cd_add_project_needs(cd_toolchain *picked)
 {
-    const cd_cmake_project *project = &picked->facts->cmake.project;
+    const cd_cmake_project *project = &cd_cmake_in(picked->facts)->project;
     add_architectures(picked);
     CD_EACH (const cd_cmake_demand, library, project->libraries) {
         const cd_component *component = cd_component_linked_as(library->name);
-        if (component && !is_given_by_hand(picked, component))
-            cd_add_need(picked, component, library->source, library->uncertain);
+        cd_need *need = component && !is_given_by_hand(picked, component)
+                            ? cd_add_need(picked, component, library->source, library->uncertain)
+                            : NULL;
+        if (need)
+            need->by_file_name = !cd_starts_with(library->name, "CUDA::");
     }
     /* Without the shared runtime, the module says that there is no toolkit. */
     const cd_component *runtime = cd_component_named("cudart");

@@ -1,19 +1,15 @@
 /* CMake itself, the project and its cache, and the places that CMake would search. */
-#include "doctor/examine.h"
-#include "machine/msvc/resolve.h"
+#include "machine/toolkit/probe.h"
+#include "compilers/registry.h"
+#include "tools/cmake/probe.h"
 #include "tools/cmake/reader/project.h"
 #include "tools/cmake/resolve.h"
 
 enum { MOST_NEARBY_CACHES = 8, MOST_OTHERS = 3 };
 
-static cd_toolchain *resolved(const cd_survey *survey, cd_tool tool)
+static cd_cmake_facts *notes_of(const cd_survey *survey)
 {
-    return cd_resolve(survey->arena, survey->facts, tool);
-}
-
-static const char *below(const cd_survey *survey, const char *folder, const char *name)
-{
-    return cd_path_join(survey->arena, survey->os, folder, name);
+    return cd_add_section(survey->arena, survey->facts, &cd_cmake_section);
 }
 
 static void note_cached_paths(cd_survey *survey, const cd_cmake_cache *cache)
@@ -26,8 +22,7 @@ static void note_cached_paths(cd_survey *survey, const cd_cmake_cache *cache)
         cd_note_place(survey, path->value);
     const cd_cmake_setting *nvcc = cd_setting_named(&cache->paths, "CMAKE_CUDA_COMPILER");
     if (nvcc)
-        cd_note_place(
-            survey, cd_path_parent(survey->arena, survey->os, cd_path_parent(survey->arena, survey->os, nvcc->value)));
+        cd_note_place(survey, cd_folder_of(survey, cd_folder_of(survey, nvcc->value)));
 }
 
 static cd_project_reading *new_reading(cd_survey *survey)
@@ -45,22 +40,22 @@ static cd_project_reading *open_project(cd_survey *survey)
     const cd_build *build = &survey->facts->build;
     cd_cmake_call *call = &reading->call;
     *call = cd_read_cmake_call(reading, build->cmake_arguments);
-    bool plain = !build->tool_named && build->tool == CD_TOOL_NVCC && !build->command.count;
+    bool plain = !build->tool_named && !build->cmake_arguments.known && !build->command.count;
     const char *folder = cd_or(build->project, plain ? survey->facts->system.current_folder : NULL);
     if (folder && !call->source_folder && !call->build_folder) {
-        bool is_build_folder = cd_is_file(survey, below(survey, folder, "CMakeCache.txt"));
+        bool is_build_folder = cd_is_file(survey, cd_path_in(survey, folder, "CMakeCache.txt"));
         call->build_folder = is_build_folder ? folder : NULL;
-        call->source_folder = cd_is_file(survey, below(survey, folder, "CMakeLists.txt")) ? folder : NULL;
+        call->source_folder = cd_is_file(survey, cd_path_in(survey, folder, "CMakeLists.txt")) ? folder : NULL;
     }
 
-    cd_cmake_cache *cache = &survey->facts->cmake.cache;
+    cd_cmake_cache *cache = &notes_of(survey)->cache;
     if (call->build_folder && !call->fresh)
         reading->cached = cd_read_cache(reading, call->build_folder, cache);
     note_cached_paths(survey, cache);
     if (!call->source_folder && cd_path_is_absolute(survey->os, cache->source_folder) &&
         !cd_is_remote_path(survey->os, cache->source_folder))
         call->source_folder = cd_path_clean(survey->arena, survey->os, cache->source_folder);
-    if (!cd_is_file(survey, below(survey, call->source_folder, "CMakeLists.txt")))
+    if (!cd_is_file(survey, cd_path_in(survey, call->source_folder, "CMakeLists.txt")))
         call->source_folder = NULL;
     cd_note_place(survey, call->source_folder);
     return reading;
@@ -71,7 +66,7 @@ static void note_nearby_caches(cd_survey *survey)
 {
     const cd_project_reading *reading = new_reading(survey);
     static const char *const patterns[] = {"build*", "cmake-build-*", "build/*", "out/build/*"};
-    cd_cmake_facts *cmake = &survey->facts->cmake;
+    cd_cmake_facts *cmake = notes_of(survey);
     cd_strings folders = {0};
     for (size_t i = 0; i < CD_COUNT(patterns); i++)
         cd_strings_add_all(survey->arena, &folders, cd_glob(survey, cmake->project.folder, patterns[i]));
@@ -99,7 +94,7 @@ static void ask_version(cd_survey *survey, const char *program, cd_version *vers
 
 static void note_others(cd_survey *survey, cd_strings installed)
 {
-    cd_cmake_facts *cmake = &survey->facts->cmake;
+    cd_cmake_facts *cmake = notes_of(survey);
     cd_strings seen =
         CD_STRINGS(survey->arena, cd_real_path(survey->facts, cd_note_place(survey, cmake->program)->path));
     CD_EACH (const char, program, installed) {
@@ -119,7 +114,7 @@ static cd_strings installed_programs(cd_survey *survey)
     cd_strings programs = cd_note_on_path(survey, "cmake");
     CD_EACH (const cd_studio, studio, survey->facts->windows.studios) {
         const char *path =
-            below(survey, studio->root, "Common7/IDE/CommonExtensions/Microsoft/CMake/CMake/bin/cmake.exe");
+            cd_path_in(survey, studio->root, "Common7/IDE/CommonExtensions/Microsoft/CMake/CMake/bin/cmake.exe");
         if (!studio->untrusted && cd_is_file(survey, path)) {
             cd_allow(survey, path);
             cd_strings_add(survey->arena, &programs, path);
@@ -144,7 +139,7 @@ static const char *named_program(cd_survey *survey, const char *named)
 /* The cache's own CMake is started only if it is also one of those installed. */
 static void take_cached_program(cd_survey *survey, cd_strings installed)
 {
-    cd_cmake_facts *cmake = &survey->facts->cmake;
+    cd_cmake_facts *cmake = notes_of(survey);
     CD_EACH (const char, program, installed) {
         if (cd_same_place(survey->facts, cd_note_place(survey, program)->path, cmake->cache.program)) {
             cmake->program = program;
@@ -160,7 +155,7 @@ static void take_cached_program(cd_survey *survey, cd_strings installed)
 
 static void find_program(cd_survey *survey)
 {
-    cd_cmake_facts *cmake = &survey->facts->cmake;
+    cd_cmake_facts *cmake = notes_of(survey);
     if (survey->facts->build.cmake) {
         cmake->program = named_program(survey, survey->facts->build.cmake);
     } else {
@@ -168,7 +163,7 @@ static void find_program(cd_survey *survey)
         cmake->program = installed.count ? installed.items[0] : NULL;
         if (cmake->cache.folder)
             take_cached_program(survey, installed);
-        if (survey->facts->build.project || survey->facts->build.tool == CD_TOOL_CMAKE)
+        if (survey->facts->build.project || survey->facts->build.tool == &cd_cmake_tool)
             note_others(survey, installed);
     }
     cd_note_place(survey, cmake->program);
@@ -179,7 +174,7 @@ static void find_program(cd_survey *survey)
 /* The CMake on PATH may be the cache's behind a launcher. If its version differs, it is another one. */
 static void prefer_cached_version(cd_survey *survey)
 {
-    cd_cmake_facts *cmake = &survey->facts->cmake;
+    cd_cmake_facts *cmake = notes_of(survey);
     const cd_cmake_cache *cache = &cmake->cache;
     if (survey->facts->build.cmake || !cd_version_known(cache->version) || cd_is_gone(survey->facts, cache->program) ||
         cd_version_compare(cache->version, cmake->version) == 0)
@@ -191,53 +186,35 @@ static void prefer_cached_version(cd_survey *survey)
     cmake->untrusted = true;
 }
 
-static void choose_tool(cd_survey *survey)
+static void note_named(cd_survey *survey, const cd_toolchain *picked, const char *language)
 {
-    cd_build *build = &survey->facts->build;
-    if (build->tool_named || (!build->project && build->tool != CD_TOOL_CMAKE) || build->command.count)
-        return;
-    build->tool = CD_TOOL_CMAKE;
-    if (survey->os != CD_WINDOWS)
-        return;
-    const cd_toolchain *picked = resolved(survey, CD_TOOL_CMAKE);
-    const char *generator = cd_cmake_generator(picked).name;
-    if (generator ? cd_starts_with(generator, "Visual Studio") : cd_default_studio(picked) != NULL)
-        build->tool = CD_TOOL_MSBUILD;
-}
-
-static void note_named(cd_survey *survey, const char *language)
-{
-    cd_choice choice = cd_cmake_compiler(resolved(survey, CD_TOOL_CMAKE), language);
-    if (choice.named && !cd_path_has_folder(survey->os, choice.named)) {
+    cd_choice choice = cd_cmake_compiler(picked, language);
+    if (choice.named && !cd_path_has_folder(survey->os, choice.named))
         cd_note_program(survey, survey->path, choice.named);
-        choice = cd_cmake_compiler(resolved(survey, CD_TOOL_CMAKE), language);
-    }
     if (!choice.path || (choice.from_file && cd_is_remote_path(survey->os, choice.path)))
         return;
     cd_note_place(survey, choice.path);
     if (!choice.from_file)
         cd_allow(survey, choice.path);
-    if (cd_equals(language, "CUDA") && cd_cuda_use_of(resolved(survey, CD_TOOL_CMAKE)) != CD_USES_CLANG &&
+    const cd_cuda_compiler *kind = cd_compiler_named(survey->arena, survey->os, choice.named);
+    if (cd_equals(language, "CUDA") && (!kind || kind->has_separate_host_compiler) &&
         !cd_note_nvcc(survey, choice.path, !choice.from_file))
         cd_note_nvcc(survey, cd_program_file(survey->arena, survey->os, choice.path), !choice.from_file);
 }
 
 /* Each search stops at its first nvcc that is not from PATH, so the one that an IDE would find is known too. */
-static void note_searches(cd_survey *survey)
+static void note_searches(cd_survey *survey, const cd_toolchain *picked)
 {
     static const char *const languages[] = {"C", "CXX", "CUDA"};
-    static const char *const programs[] = {"cc", "c++", "gcc", "g++", "make", "ninja"};
-    for (size_t i = 0; i < CD_COUNT(programs); i++)
-        cd_note_on_path(survey, programs[i]);
+
     for (size_t i = 0; i < CD_COUNT(languages); i++)
-        note_named(survey, languages[i]);
-    const cd_toolchain *picked = resolved(survey, CD_TOOL_CMAKE);
+        note_named(survey, picked, languages[i]);
     const char *file = cd_program_file(survey->arena, survey->os, "nvcc");
     for (int search = 0; search < CD_SEARCH_COUNT; search++) {
         cd_search_order order = cd_nvcc_search_order(picked, (cd_search)search);
         CD_EACH (const cd_choice, place, order) {
-            const char *path = below(survey, place->path, file);
-            if (cd_equals(place->source, "PATH") || !cd_is_file(survey, path))
+            const char *path = cd_path_in(survey, place->path, file);
+            if (place->origin == CD_ON_PATH || !cd_is_file(survey, path))
                 continue;
             cd_note_nvcc(survey, path, !place->from_file);
             break;
@@ -249,57 +226,42 @@ static void note_searches(cd_survey *survey)
 static void adopt_project(cd_survey *survey)
 {
     cd_facts *facts = survey->facts;
-    const char *folder = cd_or(facts->cmake.cache.folder, facts->cmake.project.folder);
+    const char *folder = cd_or(notes_of(survey)->cache.folder, notes_of(survey)->project.folder);
     if (facts->build.project || !folder)
         return;
-    if (facts->build.cmake_arguments.count || cd_project_uses_cuda(&facts->cmake.project)) {
+    if (facts->build.cmake_arguments.count || cd_project_uses_cuda(&notes_of(survey)->project)) {
         facts->build.project = folder;
-    } else if (!facts->cmake.project.awaits_versions) {
-        facts->cmake.project = (cd_cmake_project){0};
-        facts->cmake.cache = (cd_cmake_cache){0};
+    } else if (!notes_of(survey)->project.awaits_versions) {
+        notes_of(survey)->project = (cd_cmake_project){0};
+        notes_of(survey)->cache = (cd_cmake_cache){0};
     }
 }
 
-void cd_probe_cmake(cd_survey *survey)
+void cd_discover_cmake(cd_survey *survey)
 {
-    cd_project_reading *reading = open_project(survey);
-    survey->facts->cmake.project = cd_read_project(reading);
+    static const char *const programs[] = {"cc", "c++", "gcc", "g++", "make", "ninja"};
+    cd_cmake_project project = cd_read_project(open_project(survey));
+    notes_of(survey)->project = project;
     adopt_project(survey);
     find_program(survey);
-    choose_tool(survey);
-    note_searches(survey);
+    for (size_t i = 0; i < CD_COUNT(programs); i++)
+        cd_note_on_path(survey, programs[i]);
 }
 
-static void note_libraries(cd_survey *survey, const cd_toolchain *picked)
+void cd_note_cmake_libraries(cd_survey *survey, const cd_toolchain *picked)
 {
     cd_note_place(survey, cd_cmake_root_of(picked, picked->settings));
-    /* The second round goes on from where the first found cudart. */
-    for (int round = 0; round < 2; round++) {
-        cd_strings folders = cd_library_candidates(picked);
-        CD_EACH (const char, folder, folders)
-            if (!cd_is_gone(survey->facts, folder) && cd_is_folder(survey, folder))
-                cd_note_libraries(survey, folder);
-    }
+    cd_strings folders = cd_library_candidates(picked);
+    CD_EACH (const char, folder, folders)
+        if (!cd_is_gone(survey->facts, folder) && cd_is_folder(survey, folder))
+            cd_note_libraries(survey, folder);
     if (cd_is_folder(survey, cd_math_include_folder(picked)))
         cd_note_headers(survey, cd_math_include_folder(picked));
 }
 
-static void note_all_libraries(cd_survey *survey)
-{
-    note_libraries(survey, resolved(survey, CD_TOOL_CMAKE));
-    if (survey->os == CD_WINDOWS)
-        note_libraries(survey, resolved(survey, CD_TOOL_MSBUILD));
-}
-
-static cd_toolchain *judged(const cd_survey *survey)
-{
-    return resolved(survey, survey->facts->build.tool == CD_TOOL_MSBUILD ? CD_TOOL_MSBUILD : CD_TOOL_CMAKE);
-}
-
 /* The packages have searches of their own, so they may find a toolkit where the language does not. */
-static void note_whether_optional(cd_survey *survey)
+static void note_whether_optional(cd_survey *survey, const cd_toolchain *picked)
 {
-    const cd_toolchain *picked = judged(survey);
     if (picked->nvcc)
         return;
     cd_strings missing = {0};
@@ -307,32 +269,47 @@ static void note_whether_optional(cd_survey *survey)
         cd_strings_add(survey->arena, &missing, "CUDAToolkit");
     if (!cd_search_nvcc(picked, CD_FINDCUDA_SEARCH, false).path)
         cd_strings_add(survey->arena, &missing, "CUDA");
-    survey->facts->cmake.project.builds_without_nvcc = cd_builds_without_nvcc(open_project(survey), missing);
+    notes_of(survey)->project.builds_without_nvcc = cd_builds_without_nvcc(open_project(survey), missing);
 }
 
-void cd_probe_cmake_search(cd_survey *survey)
+static void read_with_versions(cd_survey *survey, const cd_toolchain *picked)
 {
-    cd_facts *facts = survey->facts;
-    prefer_cached_version(survey);
-    choose_tool(survey);
-    note_all_libraries(survey);
-    if (facts->cmake.project.awaits_versions) {
-        cd_project_reading *reading = open_project(survey);
-        reading->picked = judged(survey);
-        facts->cmake.project = cd_read_project(reading);
-        facts->cmake.project.awaits_versions = false;
-        adopt_project(survey);
-        choose_tool(survey);
-        note_searches(survey);
-        cd_await(survey);
-        note_all_libraries(survey);
+    cd_project_reading *reading = open_project(survey);
+    reading->picked = picked;
+    cd_cmake_project project = cd_read_project(reading);
+    project.awaits_versions = false;
+    notes_of(survey)->project = project;
+    adopt_project(survey);
+    survey->news++;
+}
+
+/* Each of these needs all that follows from the one before, so only one is done in a look. */
+static void finish_project(cd_survey *survey, const cd_toolchain *picked)
+{
+    const cd_cmake_facts *cmake = notes_of(survey);
+    if (cmake->cache.folder && cd_once(survey, "the cache's CMake")) {
+        prefer_cached_version(survey);
+    } else if (cmake->project.awaits_versions) {
+        read_with_versions(survey, picked);
+    } else if (cmake->project.folder && cd_once(survey, "the project's surroundings")) {
+        if (cd_project_uses_cuda(&cmake->project))
+            note_whether_optional(survey, picked);
+        if (!cmake->cache.folder && !survey->facts->build.cmake_arguments.count)
+            note_nearby_caches(survey);
     }
-    if (cd_project_uses_cuda(&facts->cmake.project))
-        note_whether_optional(survey);
-    if (facts->cmake.project.folder && !facts->cmake.cache.folder && !facts->build.cmake_arguments.count)
-        note_nearby_caches(survey);
-    CD_EACH (const cd_hpc_sdk, sdk, facts->hpc_sdks) {
-        cd_note_place(survey, below(survey, sdk->root, "cmake/NVHPCConfig.cmake"));
-        cd_note_place(survey, below(survey, sdk->root, "math_libs/include"));
+}
+
+void cd_look_at_cmake(cd_survey *survey, const cd_toolchain *picked)
+{
+    note_searches(survey, picked);
+    cd_note_cmake_libraries(survey, picked);
+    CD_EACH (const cd_hpc_sdk, sdk, survey->facts->hpc_sdks) {
+        cd_note_place(survey, cd_path_in(survey, sdk->root, "cmake/NVHPCConfig.cmake"));
+        cd_note_place(survey, cd_path_in(survey, sdk->root, "math_libs/include"));
     }
+    if (!survey->is_settled)
+        return;
+    const cd_build_tool *judged = survey->facts->build.tool;
+    finish_project(survey,
+                   judged->traits & CD_HAS_CMAKE_GENERATOR ? cd_resolve(survey->arena, survey->facts, judged) : picked);
 }

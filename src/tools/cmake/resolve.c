@@ -1,11 +1,11 @@
 /* CMake with the Ninja and Makefile generators: which nvcc and host compiler it picks. */
 #include "tools/cmake/resolve.h"
-
-#include <string.h>
+#include "compilers/nvcc/options.h"
+#include "core/files.h"
 
 static const cd_cmake_project *project_of(const cd_toolchain *picked)
 {
-    return &picked->facts->cmake.project;
+    return &cd_cmake_in(picked->facts)->project;
 }
 
 cd_choice cd_cmake_variable(const cd_toolchain *picked, const char *name)
@@ -26,7 +26,11 @@ cd_choice cd_cmake_environment(const cd_toolchain *picked, const char *name)
     if (overridden && overridden->value)
         return cd_cmake_variable(picked, setting);
     const char *value = cd_variable_of(picked, name);
-    return value ? (cd_choice){.named = value, .source = name, .variable = name} : (cd_choice){0};
+    return value ? (cd_choice){.named = value,
+                               .source = name,
+                               .variable = name,
+                               .origin = cd_equals(name, "PATH") ? CD_ON_PATH : CD_ELSEWHERE}
+                 : (cd_choice){0};
 }
 
 cd_strings cd_listed_folders(const cd_toolchain *picked, cd_choice list, bool is_environment)
@@ -109,8 +113,9 @@ cd_choice cd_cmake_compiler(const cd_toolchain *picked, const char *language)
 bool cd_is_cmake_build(const cd_toolchain *picked)
 {
     const cd_facts *facts = picked->facts;
-    bool configures = facts->cmake.project.folder || facts->cmake.cache.folder || facts->build.cmake_arguments.count;
-    return picked->tool == CD_TOOL_CMAKE || (picked->tool == CD_TOOL_MSBUILD && configures);
+    bool configures =
+        cd_cmake_in(facts)->project.folder || cd_cmake_in(facts)->cache.folder || facts->build.cmake_arguments.count;
+    return picked->tool == &cd_cmake_tool || (cd_tool_has(picked, CD_HAS_CMAKE_GENERATOR) && configures);
 }
 
 bool cd_only_uses_findcuda(const cd_cmake_project *project)
@@ -121,11 +126,8 @@ bool cd_only_uses_findcuda(const cd_cmake_project *project)
 cd_cuda_use cd_cuda_use_of(const cd_toolchain *picked)
 {
     const cd_cmake_project *project = project_of(picked);
-    if (project->language.name || !cd_project_uses_cuda(project)) {
-        const char *named = picked->facts->build.nvcc ? NULL : cd_cmake_compiler(picked, "CUDA").named;
-        bool is_clang = named && cd_starts_with(cd_path_name(picked->arena, picked->os, named), "clang");
-        return is_clang && picked->tool == CD_TOOL_CMAKE ? CD_USES_CLANG : CD_USES_LANGUAGE;
-    }
+    if (project->language.name || !cd_project_uses_cuda(project))
+        return CD_USES_LANGUAGE;
     /* Files that could not be read may hold the calls. */
     if (cd_only_uses_findcuda(project) && (project->legacy_compiles || project->partly_read || !project->folder))
         return CD_USES_FINDCUDA;
@@ -144,6 +146,7 @@ static cd_choice language_nvcc(const cd_toolchain *picked)
         if (!choice.path || project_of(picked)->toolkit.early)
             choice = cd_find_toolkit(picked);
         choice.source = cd_format(picked->arena, "a guess at %s", set->source);
+        choice.origin = CD_ELSEWHERE;
     }
     return choice;
 }
@@ -197,32 +200,55 @@ static cd_strings flags_of(const cd_toolchain *picked, cd_cuda_use use)
     return flags;
 }
 
-void cd_resolve_cmake(cd_toolchain *picked)
+static cd_invocation invocation_of(cd_toolchain *picked, cd_choice compiler, cd_strings flags)
+{
+    const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
+    cd_add_project_needs(picked);
+    return (cd_invocation){.compiler = compiler,
+                           .arguments = flags,
+                           .may_pass_more = cmake->project.folder != NULL,
+                           .tool_judges_absence = compiler.from_file};
+}
+
+static cd_choice toolkit_for_other_compiler(const cd_toolchain *picked)
+{
+    cd_choice choice = cd_search_nvcc(picked, CD_OTHER_COMPILER_SEARCH, false);
+    const cd_toolkit *toolkit = cd_toolkit_of_nvcc(picked, choice.path);
+    cd_choice hint = cd_toolkit_root_hint(picked);
+    choice.path =
+        toolkit ? cd_libdevice_root(toolkit)
+                : cd_path_parent(picked->arena, picked->os, cd_path_parent(picked->arena, picked->os, choice.path));
+    /* No variable overrides this one. */
+    if (hint.named && !hint.variable)
+        choice = (cd_choice){hint.named, hint.source, NULL, choice.from_file, choice.path, CD_ELSEWHERE};
+    return choice;
+}
+
+cd_invocation cd_invoke_cmake(cd_toolchain *picked)
 {
     cd_cuda_use use = cd_cuda_use_of(picked);
-    cd_choice ccbin = host_compiler_of(picked, use);
-    cd_strings flags = flags_of(picked, use);
-    if (!ccbin.named) {
-        cd_nvcc_options options = {0};
-        cd_parse_nvcc_arguments(picked->arena, picked->facts, flags, &options);
+    cd_invocation invocation = invocation_of(picked, nvcc_of(picked, use), flags_of(picked, use));
+    invocation.toolkit = toolkit_for_other_compiler(picked);
+    invocation.host_compiler = host_compiler_of(picked, use);
+    if (!invocation.host_compiler.named) {
+        cd_compile_options options = {0};
+        cd_parse_nvcc_arguments(picked->arena, picked->facts, invocation.arguments, &options);
         bool typed = options.ccbin && cd_contains(cd_variable_of(picked, "CUDAFLAGS"), options.ccbin);
-        ccbin = (cd_choice){options.ccbin, typed ? "CUDAFLAGS" : "CMAKE_CUDA_FLAGS", NULL, !typed, NULL};
+        invocation.host_compiler =
+            (cd_choice){options.ccbin, typed ? "CUDAFLAGS" : "CMAKE_CUDA_FLAGS", NULL, !typed, NULL, CD_IN_TOOL_FLAGS};
     }
-    picked->available = picked->facts->cmake.program != NULL;
-    cd_add_project_needs(picked);
-    cd_resolve_nvcc_run(picked, nvcc_of(picked, use), ccbin, flags);
-    cd_resolve_cmake_components(picked);
+    invocation.tool_program = cd_cmake_in(picked->facts)->program;
+    picked->available = invocation.tool_program != NULL;
+    return invocation;
 }
 
 /* Only the language goes through MSBuild's CUDA files; the packages search as they do with any generator. */
-void cd_resolve_studio_generator(cd_toolchain *picked, cd_choice nvcc)
+cd_invocation cd_invoke_studio_generator(cd_toolchain *picked, cd_choice nvcc)
 {
     cd_cuda_use use = cd_cuda_use_of(picked);
-    cd_nvcc_options options = {0};
+    cd_compile_options options = {0};
     if (cd_is_cmake_build(picked))
         cd_parse_nvcc_arguments(picked->arena, picked->facts, flags_of(picked, use), &options);
     cd_choice found = use == CD_USES_LANGUAGE ? nvcc : nvcc_of(picked, use);
-    cd_add_project_needs(picked);
-    cd_resolve_nvcc_run(picked, found.path ? found : nvcc, (cd_choice){0}, options.safe);
-    cd_resolve_cmake_components(picked);
+    return invocation_of(picked, found.path ? found : nvcc, options.safe);
 }

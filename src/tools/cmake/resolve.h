@@ -2,7 +2,10 @@
 #ifndef CUDADOCTOR_TOOLS_CMAKE_RESOLVE_H
 #define CUDADOCTOR_TOOLS_CMAKE_RESOLVE_H
 
-#include "core/toolchain.h"
+#include "core/build_tool.h"
+#include "tools/cmake/facts.h"
+
+extern const cd_build_tool cd_cmake_tool;
 
 /* From the arguments, a preset, the cache or the variables. Members that nothing names are NULL. */
 typedef struct cd_generator {
@@ -15,17 +18,18 @@ typedef struct cd_generator {
 
 cd_generator cd_cmake_generator(const cd_toolchain *picked);
 
-/* For a build that CMake configures. The first adds the needs and architectures, before cd_resolve_nvcc_run; the
+/* For a build that CMake configures. The first adds the needs and architectures, before the compiler is resolved; the
    second sets the standard and the folders in which CMake finds components, after it. */
 void cd_add_project_needs(cd_toolchain *picked);
 void cd_resolve_cmake_components(cd_toolchain *picked);
 
-/* The rest of a build that MSBuild runs, with or without CMake. `nvcc` is the one that its CUDA files lead to. */
-void cd_resolve_studio_generator(cd_toolchain *picked, cd_choice nvcc);
+cd_invocation cd_invoke_cmake(cd_toolchain *picked);
+/* A build that MSBuild runs, with or without CMake. `nvcc` is the one that its CUDA files lead to. */
+cd_invocation cd_invoke_studio_generator(cd_toolchain *picked, cd_choice nvcc);
 
 typedef enum {
     CD_USES_LANGUAGE, /* also what a build without a project is taken to do */
-    CD_USES_CLANG,    /* the language, with Clang in place of nvcc */
+
     CD_USES_FINDCUDA, /* cuda_add_executable and the like */
     CD_USES_LIBRARIES /* finds the toolkit, and compiles no CUDA code */
 } cd_cuda_use;
@@ -44,8 +48,14 @@ cd_strings cd_listed_folders(const cd_toolchain *picked, cd_choice list, bool is
 /* `language` is "C", "CXX" or "CUDA". For CUDA, the choice is empty unless something names the compiler. */
 cd_choice cd_cmake_compiler(const cd_toolchain *picked, const char *language);
 
-/* CMake has three independent searches for nvcc. */
-typedef enum { CD_LANGUAGE_SEARCH, CD_TOOLKIT_SEARCH, CD_FINDCUDA_SEARCH, CD_SEARCH_COUNT } cd_search;
+/* CMake has four independent searches for nvcc. The last finds the toolkit for a compiler that is no part of one. */
+typedef enum {
+    CD_LANGUAGE_SEARCH,
+    CD_TOOLKIT_SEARCH,
+    CD_FINDCUDA_SEARCH,
+    CD_OTHER_COMPILER_SEARCH,
+    CD_SEARCH_COUNT
+} cd_search;
 
 /* Each `path` is a folder. */
 typedef CD_LIST(cd_choice) cd_search_order;
@@ -83,5 +93,10 @@ cd_answer cd_cmake_defines_target(const cd_toolchain *picked, const char *name);
 cd_cmake_demands cd_cmake_architectures(const cd_toolchain *picked);
 /* "86-real" */
 const char *cd_cmake_arch_text(cd_arena *arena, const cd_arch *arch);
+
+/* Whether the user pointed at a CMake project, or runs CMake. */
+bool cd_cmake_claims(const cd_toolchain *picked);
+/* The overview's row; NULL for a build that CMake does not configure. */
+const char *cd_describe_cmake(const cd_toolchain *picked);
 
 #endif

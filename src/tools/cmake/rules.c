@@ -1,9 +1,17 @@
-/* How a project brings in CUDA, and what that means for the findings of the other rules. */
+/* How a project brings in CUDA, and whether CMake finds what it asks for. */
+#include "machine/msvc/rules.h"
+#include "compilers/nvcc/nvcc.h"
+#include "core/alternatives.h"
+#include "core/files.h"
+#include "core/fit.h"
+#include "install/advice.h"
+#include "machine/toolkit/rules.h"
+#include "tools/cmake/resolve.h"
 #include "tools/cmake/rules.h"
 
 static const cd_cmake_project *project_of(const cd_toolchain *picked)
 {
-    return &picked->facts->cmake.project;
+    return &cd_cmake_in(picked->facts)->project;
 }
 
 static const cd_toolkit *some_toolkit(const cd_toolchain *picked)
@@ -13,8 +21,10 @@ static const cd_toolkit *some_toolkit(const cd_toolchain *picked)
 
 static void named_compiler_missing(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_choice *choice = &picked->nvcc_choice;
-    if (!choice->from_file || picked->nvcc || cd_has_error(out, CD_CMAKE_CACHE_STALE) ||
+    const cd_choice *choice = &picked->cuda_choice;
+    /* The rule about stale caches says that better. */
+    bool is_lost_from_cache = choice->path && cd_is_from_cache(picked, "CMAKE_CUDA_COMPILER");
+    if (!choice->from_file || picked->nvcc || !picked->cuda->has_separate_host_compiler || is_lost_from_cache ||
         (choice->path && !cd_is_gone(picked->facts, choice->path)))
         return;
     const cd_toolkit *toolkit = some_toolkit(picked);
@@ -42,12 +52,13 @@ static void language_compiler_missing(const cd_toolchain *picked, cd_findings *o
     /* A blank may follow a launcher, and a file's bare name may lie in a folder that the file adds. */
     bool is_sure =
         !cd_contains(choice.named, " ") && (choice.variable || cd_path_is_absolute(picked->os, choice.named));
-    if (picked->os != CD_LINUX || !is_enabled || !is_sure || picked->facts->cmake.cache.folder ||
+    if (picked->os != CD_LINUX || !is_enabled || !is_sure || cd_cmake_in(picked->facts)->cache.folder ||
         (choice.path && !cd_is_gone(picked->facts, choice.path)))
         return;
     cd_finding *finding =
         cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "CMake's %s compiler, %s, does not exist",
                        cd_equals(language, "C") ? "C" : "C++", choice.named);
+    finding->subject = language;
     cd_add_evidence(finding, "%s names it", choice.source);
     if (choice.variable) {
         cd_fix_summary(finding, "Install it, or leave the choice to CMake");
@@ -71,19 +82,18 @@ static void root_without_nvcc(const cd_toolchain *picked, cd_findings *out)
     if (!searches_for_toolkit(picked) || !root.named || cd_find_toolkit(picked).path || package->uncertain ||
         (package->optional && picked->nvcc))
         return;
-    cd_finding *finding = root.variable ? cd_finding_of(out, CD_CUDA_PATH_INVALID) : NULL;
-    if (!finding || !cd_starts_with(finding->message, root.variable))
-        finding =
-            cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_ERROR, "CUDAToolkit_ROOT names a folder with no bin/nvcc");
-    finding->severity = CD_ERROR;
-    finding->evidence = (cd_strings){0};
+    const char *fault = cd_fault_in_root_variable(picked, root.variable);
+    cd_finding *finding = cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_ERROR, "CUDAToolkit_ROOT %s",
+                                         cd_or(fault, "names a folder with no bin/nvcc"));
+    finding->form = CD_ENDED_SEARCH;
+    finding->subject = root.variable;
     cd_add_evidence(finding, "it is %s, from %s", root.named, root.variable ? "the environment" : root.source);
     cd_add_evidence(finding, "find_package(CUDAToolkit) in %s then looks no further", package->source);
     const cd_toolkit *toolkit = some_toolkit(picked);
-    if (toolkit && !root.variable)
+    if (root.variable)
+        cd_fix_root_variable(finding, picked, root.variable);
+    else if (toolkit)
         cd_fix_summary(finding, "Make it %s in %s", toolkit->root, root.source);
-    if (cd_has_error(out, CD_NVCC_NOT_ON_PATH))
-        cd_finding_of(out, CD_NVCC_NOT_ON_PATH)->caused_by = CD_CUDA_PATH_INVALID;
 }
 
 static void searches_disagree(const cd_toolchain *picked, cd_findings *out)
@@ -96,8 +106,7 @@ static void searches_disagree(const cd_toolchain *picked, cd_findings *out)
     cd_finding *finding = cd_add_toolkit_mismatch(picked, out, other, "find_package(CUDAToolkit) finds");
     cd_add_evidence(finding, "%s comes before the CUDA language, so it searches by itself, and takes %s from %s",
                     project_of(picked)->toolkit.source, found->path, cd_find_toolkit(picked).source);
-    if (!finding->fix.changes.count)
-        cd_fix_change(finding, CD_SET, "CUDAToolkit_ROOT", picked->toolkit->root);
+    cd_fix_change(finding, CD_SET, "CUDAToolkit_ROOT", picked->toolkit->root);
 }
 
 /* A distribution's nvcc takes ptxas from PATH, and CMake identifies it with its default architecture. */
@@ -105,10 +114,10 @@ static void foreign_ptxas(const cd_toolchain *picked, cd_findings *out)
 {
     cd_arena *arena = picked->arena;
     const cd_part *ptxas = cd_part_at(picked->facts, cd_find_part(picked, "ptxas"));
-    const cd_toolkit *on_path = cd_resolve(arena, picked->facts, CD_TOOL_NVCC)->toolkit;
-    if (!ptxas || !picked->toolkit || !on_path || on_path == picked->toolkit ||
+    const cd_toolkit *on_path = cd_toolkit_of_nvcc(picked, cd_choose_from_path(picked, "nvcc").path);
+    if (!ptxas || !picked->nvcc || !picked->toolkit || !on_path || on_path == picked->toolkit ||
         cd_cuda_use_of(picked) != CD_USES_LANGUAGE ||
-        (cd_version_below(picked->facts->cmake.version, 3, 24) && picked->archs.count))
+        (cd_version_below(cd_cmake_in(picked->facts)->version, 3, 24) && picked->archs.count))
         return;
     cd_version nvcc = picked->toolkit->version;
     bool drops_30 = cd_version_below(nvcc, 11, 0) && cd_version_at_least(ptxas->version, 11, 0);
@@ -117,8 +126,10 @@ static void foreign_ptxas(const cd_toolchain *picked, cd_findings *out)
     cd_finding *finding = cd_add_finding(
         out, CD_CUDA_PATH_MISMATCH, CD_ERROR, "CMake takes the nvcc of %s, which runs the ptxas of CUDA %s",
         cd_toolkit_title(arena, picked->toolkit), cd_release_text(arena, ptxas->version));
+    finding->form = CD_FOREIGN_PTXAS;
+    finding->subject = ptxas->path;
     finding->disproved_by = CD_COMPILING;
-    cd_add_evidence(finding, "CMake takes %s, from %s", picked->nvcc->path, picked->nvcc_choice.source);
+    cd_add_evidence(finding, "CMake takes %s, from %s", picked->nvcc->path, picked->cuda_choice.source);
     cd_add_evidence(finding, "%s rejects sm_%d, that nvcc's default", ptxas->path, drops_30 ? 30 : 52);
     cd_fix_cmake_toolkit(finding, picked, on_path);
 }
@@ -142,13 +153,14 @@ static void wrong_release(const cd_toolchain *picked, cd_findings *out, const cd
         if (toolkit->nvcc && cd_version_known(toolkit->version) && has_release(toolkit, package) &&
             (!fitting || cd_version_compare(toolkit->version, fitting->version) > 0))
             fitting = toolkit;
+    bool is_older = cd_version_compare(picked->toolkit->version, package->version) < 0;
     cd_finding *finding = cd_add_finding(
-        out, fitting ? CD_CUDA_PATH_MISMATCH : CD_NVCC_NOT_FOUND, package->uncertain ? CD_WARNING : CD_ERROR,
+        out, is_older ? CD_TOOLKIT_TOO_OLD : CD_TOOLKIT_TOO_NEW, package->uncertain ? CD_WARNING : CD_ERROR,
         "the project needs CUDA %s %s, but CMake finds %s", cd_version_text(arena, package->version),
         package->exact ? "exactly" : "or newer", cd_toolkit_title(arena, picked->toolkit));
-    finding->disproved_by = CD_NO_TRIAL;
+    finding->subject = package->name;
     cd_add_evidence(finding, "%s asks for that version", package->source);
-    cd_add_evidence(finding, "CMake takes %s, from %s", picked->nvcc->path, picked->nvcc_choice.source);
+    cd_add_evidence(finding, "CMake takes %s, from %s", picked->cuda_choice.path, picked->cuda_choice.source);
     if (fitting)
         cd_fix_cmake_toolkit(finding, picked, fitting);
     else
@@ -158,13 +170,12 @@ static void wrong_release(const cd_toolchain *picked, cd_findings *out, const cd
 static void findcuda_removed(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_cmake_project *project = project_of(picked);
-    if (!project->legacy_removed || !cd_version_at_least(picked->facts->cmake.version, 3, 27))
+    if (!project->legacy_removed || !cd_version_at_least(cd_cmake_in(picked->facts)->version, 3, 27))
         return;
     bool fails = !project->legacy.uncertain && (!project->legacy.optional || project->legacy_compiles);
     cd_finding *finding =
-        cd_add_finding(out, CD_NVCC_NOT_FOUND, fails ? CD_ERROR : CD_WARNING,
+        cd_add_finding(out, CD_FINDCUDA_REMOVED, fails ? CD_ERROR : CD_WARNING,
                        "find_package(CUDA) finds nothing in a project that asks for CMake 3.27's policies");
-    finding->disproved_by = CD_NO_TRIAL;
     cd_add_evidence(finding, "%s calls it, and policy CMP0146 removes the FindCUDA module",
                     cd_or(project->legacy.source, "the project"));
     cd_fix_summary(
@@ -174,10 +185,6 @@ static void findcuda_removed(const cd_toolchain *picked, cd_findings *out)
 
 static void targets_never_defined(const cd_toolchain *picked, cd_findings *out)
 {
-    static const cd_rule_id rules[] = {
-        [CD_GROUP_RUNTIME] = CD_CUDART_MISSING, [CD_GROUP_CUBLAS] = CD_CUBLAS_MISSING,
-        [CD_GROUP_NVTX] = CD_NVTX_MISSING,      [CD_GROUP_MATH] = CD_LIBRARY_MISSING,
-        [CD_GROUP_OTHER] = CD_LIBRARY_MISSING,  [CD_GROUP_SEPARATE] = CD_LIBRARY_MISSING};
     const cd_cmake_project *project = project_of(picked);
     CD_EACH (const cd_cmake_demand, library, project->libraries) {
         const cd_component *component = cd_component_named(cd_after_prefix(library->name, "CUDA::"));
@@ -185,9 +192,10 @@ static void targets_never_defined(const cd_toolchain *picked, cd_findings *out)
             component && !cd_component_linked_as(library->name) && cd_version_known(cd_first_cmake_with(component));
         if (!component || project->partly_read || library->uncertain || (project->toolkit.name && !is_misspelled))
             continue;
-        cd_finding *finding = cd_add_finding(out, rules[component->group], CD_ERROR,
+        cd_finding *finding = cd_add_finding(out, cd_rule_for_missing(component), CD_ERROR,
                                              "the project links %s, but nothing defines that target", library->name);
         finding->disproved_by = CD_NO_TRIAL;
+        finding->subject = library->name;
         cd_add_evidence(finding, "%s links it", library->source);
         if (is_misspelled)
             cd_fix_summary(finding, "Write CUDA::%s", component->name);
@@ -204,6 +212,7 @@ static void compiler_set_badly(const cd_toolchain *picked, cd_findings *out)
         cd_finding *finding =
             cd_add_finding(out, CD_CUDA_PATH_MISMATCH, CD_WARNING,
                            "the project sets CMAKE_CUDA_COMPILER after project() has already chosen the compiler");
+        finding->subject = "CMAKE_CUDA_COMPILER";
         cd_add_evidence(finding, "%s enables CUDA, and %s then names %s",
                         cd_or(project->language.source, "the project"), project->late_compiler.source,
                         project->late_compiler.name);
@@ -214,6 +223,7 @@ static void compiler_set_badly(const cd_toolchain *picked, cd_findings *out)
     if (forced.named) {
         cd_finding *finding = cd_add_finding(out, CD_CMAKE_CACHE_STALE, CD_WARNING,
                                              "CMAKE_CUDA_COMPILER_FORCED makes CMake take the compiler on trust");
+        finding->subject = "CMAKE_CUDA_COMPILER_FORCED";
         cd_add_evidence(finding, "%s sets it, so a broken toolchain fails later, with a misleading message",
                         forced.source);
         cd_fix_summary(finding, "Remove CMAKE_CUDA_COMPILER_FORCED, and make the build folder anew");
@@ -222,13 +232,13 @@ static void compiler_set_badly(const cd_toolchain *picked, cd_findings *out)
 
 static void found_only_through_path(const cd_toolchain *picked, cd_findings *out)
 {
-    if (picked->tool != CD_TOOL_CMAKE || !picked->nvcc || !cd_equals(picked->nvcc_choice.source, "PATH") ||
-        cd_cuda_use_of(picked) != CD_USES_LANGUAGE || cd_first_error(out) ||
-        cd_search_nvcc(picked, CD_LANGUAGE_SEARCH, true).path)
+    if (picked->tool != &cd_cmake_tool || !picked->nvcc || picked->cuda_choice.origin != CD_ON_PATH ||
+        cd_cuda_use_of(picked) != CD_USES_LANGUAGE || cd_search_nvcc(picked, CD_LANGUAGE_SEARCH, true).path)
         return;
     cd_finding *finding =
         cd_add_finding(out, CD_NVCC_NOT_ON_PATH, CD_NOTE,
                        "CMake finds nvcc only through PATH, so an IDE that is started from the desktop may not");
+    finding->form = CD_LAST_RESORT;
     cd_fix_summary(finding, "Add -DCMAKE_CUDA_COMPILER=%s to the IDE's CMake options", picked->nvcc->path);
 }
 
@@ -240,79 +250,63 @@ static bool finds_needed_runtime(const cd_toolchain *picked)
     return true;
 }
 
-static bool concerns_only_nvcc(const cd_toolchain *picked, cd_rule_id rule)
+static bool needs_cuda_source(const cd_toolchain *picked, cd_rule_id rule)
 {
-    switch (rule) {
-    case CD_HOST_COMPILER_UNSUPPORTED:
-    case CD_CCBIN_INVALID:
-    case CD_GLIBC_INCOMPATIBLE:
-    case CD_LIBSTDCXX_INCOMPATIBLE:
-    case CD_TOOLKIT_VERSION_SKEW:
-    case CD_MSVC_STL_NEEDS_NEWER_CUDA:
-    case CD_MSVC_TRADITIONAL_PREPROCESSOR:
-    case CD_CCBIN_MISMATCH:
-        return true;
-    case CD_TOOLKIT_INCOMPLETE:
+    if (rule == CD_TOOLKIT_INCOMPLETE)
         return picked->headers && picked->headers->host_config;
-    case CD_CUDART_MISSING:
-        return finds_needed_runtime(picked);
-    default:
-        return false;
-    }
+    return rule == CD_CUDART_MISSING ? finds_needed_runtime(picked) : cd_rule_has(rule, CD_NEEDS_CUDA_SOURCE);
 }
 
 /* A user who names a toolkit or a need asks about CUDA, however optional the project makes it. */
 static bool goes_on_without_cuda(const cd_toolchain *picked)
 {
     const cd_build *build = &picked->facts->build;
-    return project_of(picked)->builds_without_nvcc && !picked->nvcc && !picked->nvcc_choice.named &&
+    return project_of(picked)->builds_without_nvcc && !picked->nvcc && !picked->cuda_choice.named &&
            !build->require.count && !build->require_gpu && !build->archs.count;
 }
 
-/* Why a fault does not stop this project; NULL if it does. */
-static const char *excuse_for(const cd_toolchain *picked, cd_rule_id rule)
+const char *cd_cmake_excuse(const cd_toolchain *picked, cd_rule_id rule)
 {
     cd_cuda_use use = cd_cuda_use_of(picked);
-    bool is_integration =
-        rule == CD_VS_INTEGRATION_MISSING || rule == CD_VS_INTEGRATION_MISMATCH || rule == CD_CUDA_TOOLKIT_DIR_UNSET;
-    bool is_absence = rule == CD_NVCC_NOT_FOUND || rule == CD_NVCC_NOT_ON_PATH || rule == CD_WSL_WINDOWS_TOOLKIT;
-    if (goes_on_without_cuda(picked) && (is_absence || is_integration))
+    if (!cd_is_cmake_build(picked))
+        return NULL;
+    if (goes_on_without_cuda(picked) && cd_rule_has(rule, CD_LACKS_A_TOOLKIT | CD_IN_MSBUILD_FILES))
         return "CUDA is optional in this project, so CMake will build it without its CUDA code";
-    if (is_integration && use != CD_USES_LANGUAGE)
+    if (cd_rule_has(rule, CD_IN_MSBUILD_FILES) && use != CD_USES_LANGUAGE)
         return "this project does not enable the CUDA language, so it is not affected";
-    if ((use == CD_USES_LIBRARIES || use == CD_USES_CLANG) && concerns_only_nvcc(picked, rule))
+    if (use == CD_USES_LIBRARIES && needs_cuda_source(picked, rule))
         return "this project compiles nothing with nvcc, so it is not affected";
     return NULL;
 }
 
-void cd_withdraw(cd_findings *out, cd_rule_id rule)
+/* CMake would link cl.exe's objects with GCC, which cannot work. */
+static void mingw_as_toolchain(const cd_toolchain *picked, cd_findings *out)
 {
-    size_t kept = 0;
-    CD_EACH (cd_finding, finding, out->all)
-        if (finding->rule != rule)
-            out->all.items[kept++] = finding;
-    out->all.count = kept;
-}
-
-static void excuse_faults(const cd_toolchain *picked, cd_findings *out)
-{
-    /* A package's toolkit need not be that of MSBuild's CUDA files. */
-    if (cd_cuda_use_of(picked) != CD_USES_LANGUAGE)
-        cd_withdraw(out, CD_VS_INTEGRATION_MISMATCH);
-    CD_EACH (cd_finding, finding, out->all) {
-        const char *excuse = finding->severity == CD_ERROR ? excuse_for(picked, finding->rule) : NULL;
-        if (excuse) {
-            finding->severity = CD_WARNING;
-            cd_add_evidence(finding, "%s", excuse);
-        }
-    }
+    cd_generator generator = cd_cmake_generator(picked);
+    bool by_generator = cd_starts_with(generator.name, "MinGW") || cd_starts_with(generator.name, "MSYS");
+    bool by_compiler = cd_is_mingw(picked, generator.cxx_compiler);
+    if (picked->os != CD_WINDOWS || picked->tool != &cd_cmake_tool || (!by_generator && !by_compiler) ||
+        cd_is_mingw(picked, picked->compiler_choice.named))
+        return;
+    cd_finding *finding =
+        cd_add_finding(out, CD_MINGW_HOST, CD_ERROR,
+                       "CMake builds with MinGW, but on Windows CUDA works only with Microsoft's cl.exe");
+    if (by_generator)
+        cd_add_evidence(finding, "the generator is %s; use Ninja or Visual Studio's, in a new build folder",
+                        generator.name);
+    if (by_compiler)
+        cd_add_evidence(finding, "the C++ compiler is %s", generator.cxx_compiler);
+    cd_fix_leave_mingw(finding, picked);
+    if (by_generator && cd_variable_of(picked, "CMAKE_GENERATOR"))
+        cd_fix_change(finding, CD_SET, "CMAKE_GENERATOR", "Ninja");
+    cd_fix_use_best_cl(finding, picked);
 }
 
 void cd_judge_cmake(const cd_toolchain *picked, cd_findings *out)
 {
     if (!cd_is_cmake_build(picked))
         return;
-    excuse_faults(picked, out);
+    mingw_as_toolchain(picked, out);
     cd_judge_cmake_cache(picked, out);
     named_compiler_missing(picked, out);
     language_compiler_missing(picked, out, "C");
@@ -328,7 +322,4 @@ void cd_judge_cmake(const cd_toolchain *picked, cd_findings *out)
     cd_judge_cmake_hpc_sdk(picked, out);
     cd_judge_cmake_features(picked, out);
     found_only_through_path(picked, out);
-    CD_EACH (cd_finding, finding, out->all)
-        if (finding->severity == CD_ERROR)
-            cd_renew_build_folders(finding, picked);
 }

@@ -10,7 +10,7 @@ static void add_folder(search_builder *out, cd_choice origin, const char *folder
 {
     const cd_toolchain *picked = out->picked;
     origin.named = NULL;
-    origin.path = below ? cd_path_join(picked->arena, picked->os, folder, below) : folder;
+    origin.path = below ? cd_below(picked, folder, below) : folder;
     if (folder)
         *CD_ADD(picked->arena, &out->order) = origin;
 }
@@ -42,8 +42,8 @@ cd_strings cd_system_prefixes(const cd_toolchain *picked)
 {
     cd_arena *arena = picked->arena;
     cd_strings prefixes = picked->os == CD_LINUX ? CD_STRINGS(arena, "/usr/local", "/usr") : (cd_strings){0};
-    const char *cmake = cd_real_path(picked->facts, picked->facts->cmake.program);
-    if (cmake && !picked->facts->cmake.untrusted)
+    const char *cmake = cd_real_path(picked->facts, cd_cmake_in(picked->facts)->program);
+    if (cmake && !cd_cmake_in(picked->facts)->untrusted)
         cd_paths_add_once(arena, picked->os, &prefixes,
                           cd_path_parent(arena, picked->os, cd_path_parent(arena, picked->os, cmake)));
     const char *conda = cd_variable_of(picked, "CONDA_PREFIX");
@@ -67,16 +67,15 @@ static void add_usual_places(search_builder *out, const char *below)
         add_folder(out, (cd_choice){.source = "CMake's default folders"}, prefix, in_prefix);
 }
 
-static void add_beside(search_builder *out, cd_choice program, const char *source)
+static void add_beside(search_builder *out, cd_choice program)
 {
-    program.source = source;
     add_folder(out, program, cd_path_parent(out->picked->arena, out->picked->os, program.path), NULL);
 }
 
 static void order_for_language(search_builder *out)
 {
     const cd_toolchain *picked = out->picked;
-    const cd_cmake_project *project = &picked->facts->cmake.project;
+    const cd_cmake_project *project = &cd_cmake_in(picked->facts)->project;
     cd_strings languages = project->languages.count ? project->languages : CD_STRINGS(picked->arena, "CXX");
     CD_EACH (const char, language, languages) {
         if (cd_equals(language, "CUDA"))
@@ -85,12 +84,14 @@ static void order_for_language(search_builder *out)
             continue;
         cd_choice compiler = cd_cmake_compiler(picked, language);
         compiler.variable = NULL;
-        add_beside(out, compiler, cd_equals(language, "C") ? "the C compiler's folder" : "the C++ compiler's folder");
+        compiler.origin = CD_BESIDE_A_COMPILER;
+        compiler.source = cd_equals(language, "C") ? "the C compiler's folder" : "the C++ compiler's folder";
+        add_beside(out, compiler);
     }
     if (picked->os == CD_WINDOWS && !cd_starts_with(cd_cmake_generator(picked).name, "NMake"))
         add_environment(out, "PATH", NULL);
     add_usual_places(out, NULL);
-    if (!cd_version_below(picked->facts->cmake.version, 3, 21))
+    if (!cd_version_below(cd_cmake_in(picked->facts)->version, 3, 21))
         add_environment(out, "CUDA_PATH", "bin");
 }
 
@@ -122,13 +123,13 @@ cd_choice cd_toolkit_root_hint(const cd_toolchain *picked)
 static void order_for_toolkit(search_builder *out)
 {
     const cd_toolchain *picked = out->picked;
-    cd_version cmake = picked->facts->cmake.version;
+    cd_version cmake = cd_cmake_in(picked->facts)->version;
     cd_choice cached = cd_cmake_variable(picked, "CUDAToolkit_NVCC_EXECUTABLE");
     cached.path = cached.named;
-    add_beside(out, cached, cached.source);
+    add_beside(out, cached);
     cd_choice compiler = cd_cmake_compiler(picked, "CUDA");
     if (!cd_version_below(cmake, 3, 30) && cd_path_has_folder(picked->os, compiler.named))
-        add_beside(out, compiler, compiler.source);
+        add_beside(out, compiler);
 
     cd_choice root = cd_toolkit_root_hint(picked);
     add_root(out, root);
@@ -138,6 +139,21 @@ static void order_for_toolkit(search_builder *out)
     add_root(out, cd_cmake_environment(picked, "CUDAToolkit_ROOT"));
     add_usual_places(out, NULL);
     add_root(out, cd_cmake_environment(picked, "CUDA_PATH"));
+    if (!root.named)
+        add_default_roots(out);
+}
+
+static void order_for_other_compiler(search_builder *out)
+{
+    const cd_toolchain *picked = out->picked;
+    cd_choice cached = cd_cmake_variable(picked, "_CUDA_NVCC_EXECUTABLE");
+    cached.path = cached.named;
+    add_beside(out, cached);
+    cd_choice root = cd_toolkit_root_hint(picked);
+    add_root(out, root);
+    add_root(out, cd_cmake_environment(picked, "CUDAToolkit_ROOT"));
+    add_root(out, cd_cmake_environment(picked, "CUDA_PATH"));
+    add_usual_places(out, NULL);
     if (!root.named)
         add_default_roots(out);
 }
@@ -160,7 +176,7 @@ static void order_for_findcuda(search_builder *out)
 cd_search_order cd_nvcc_search_order(const cd_toolchain *picked, cd_search search)
 {
     static void (*const builders[CD_SEARCH_COUNT])(search_builder *) = {order_for_language, order_for_toolkit,
-                                                                        order_for_findcuda};
+                                                                        order_for_findcuda, order_for_other_compiler};
     search_builder out = {.picked = picked};
     builders[search](&out);
     return out.order;
@@ -168,7 +184,7 @@ cd_search_order cd_nvcc_search_order(const cd_toolchain *picked, cd_search searc
 
 static const char *nvcc_in(const cd_toolchain *picked, const char *folder, const char *file)
 {
-    const char *path = cd_path_join(picked->arena, picked->os, folder, file);
+    const char *path = cd_below(picked, folder, file);
     const cd_place *place = cd_place_at(picked->facts, folder);
     return (place && cd_strings_has(place->programs, file)) || cd_nvcc_at(picked->facts, path) ? path : NULL;
 }
@@ -179,16 +195,17 @@ cd_choice cd_search_nvcc(const cd_toolchain *picked, cd_search search, bool with
     const char *file = cd_program_file(picked->arena, picked->os, "nvcc");
     CD_EACH (cd_choice, place, order) {
         const char *path = nvcc_in(picked, place->path, file);
-        if (!path || (without_path && cd_equals(place->source, "PATH")))
+        if (!path || (without_path && place->origin == CD_ON_PATH))
             continue;
         /* Naming the C++ compiler's folder would only puzzle where PATH says the same. */
         if (!place->variable && !without_path &&
             cd_same_place(picked->facts, path, cd_choose_from_path(picked, "nvcc").path) &&
-            cd_ends_with(place->source, "compiler's folder"))
-            return (cd_choice){.source = "PATH", .path = path};
-        return (cd_choice){.source = place->source, .from_file = place->from_file, .path = path};
+            place->origin == CD_BESIDE_A_COMPILER)
+            return (cd_choice){.source = "PATH", .origin = CD_ON_PATH, .path = path};
+        return (cd_choice){
+            .source = place->source, .from_file = place->from_file, .path = path, .origin = place->origin};
     }
-    return (cd_choice){.source = "PATH"};
+    return (cd_choice){.source = "PATH", .origin = CD_ON_PATH};
 }
 
 cd_choice cd_find_toolkit(const cd_toolchain *picked)

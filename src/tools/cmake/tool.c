@@ -1,10 +1,14 @@
-#include "report/text.h"
+/* CMake, with the Ninja and Makefile generators. */
+#include "core/relations.h"
+#include "tools/cmake/probe.h"
 #include "tools/cmake/resolve.h"
+#include "tools/cmake/rules.h"
 
-const char *cd_cmake_row(cd_arena *arena, const cd_toolchain *picked)
+const char *cd_describe_cmake(const cd_toolchain *picked)
 {
-    const cd_cmake_facts *cmake = &picked->facts->cmake;
-    if (!cd_is_cmake_build(picked))
+    cd_arena *arena = picked->arena;
+    const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
+    if (!cd_is_cmake_build(picked) || !cd_section_in(picked->facts, &cd_cmake_section))
         return NULL;
     cd_buffer row = {.arena = arena};
     if (cd_version_known(cmake->version))
@@ -23,3 +27,91 @@ const char *cd_cmake_row(cd_arena *arena, const cd_toolchain *picked)
         cd_put_format(&row, " (%s)", cd_join(arena, details, ", "));
     return cd_buffer_text(&row);
 }
+
+bool cd_cmake_claims(const cd_toolchain *picked)
+{
+    const cd_build *build = &picked->facts->build;
+    return build->project || build->cmake_arguments.known;
+}
+
+static bool takes_command(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build)
+{
+    (void)os;
+    if (!cd_is_version_of(name, "cmake"))
+        return false;
+    build->cmake = cd_or(build->cmake, command.items[0]);
+    build->cmake_arguments = cd_strings_copy(arena, (cd_strings){command.items + 1, command.count - 1});
+    build->cmake_arguments.known = true;
+    return true;
+}
+
+/* A first configuration that fails leaves the nvcc that it found in the cache, where no variable can replace it. The
+   options that remove it go first, so that the user's own -D still has the last word. */
+static bool retries(const cd_toolchain *judged, const cd_findings *findings, cd_retry *retry)
+{
+    cd_arena *arena = judged->arena;
+    const cd_cmake_cache *cache = &cd_cmake_in(judged->facts)->cache;
+    const cd_cmake_setting *nvcc = cd_setting_named(&cache->paths, "CMAKE_CUDA_COMPILER");
+    cd_strings arguments = retry->build.cmake_arguments;
+    cd_strings other_modes = CD_STRINGS(arena, "--build", "--workflow", "--install", "--open", "-E", "-P");
+    bool configures = arguments.count && !cd_strings_has(other_modes, arguments.items[0]);
+    if (!configures || !nvcc || !nvcc->searched || cd_version_known(cache->cuda_version) || !cd_first_error(findings))
+        return false;
+    /* Some releases cache an empty default where they could not identify the compiler. */
+    bool has_no_architectures = cd_has_error(findings, CD_CMAKE_CUDA_ARCHITECTURES_EMPTY);
+    cd_strings added =
+        CD_STRINGS(arena, "-UCMAKE_CUDA_COMPILER", has_no_architectures ? "-UCMAKE_CUDA_ARCHITECTURES" : NULL);
+    retry->notice = cd_format(arena, "added %s, as the build folder keeps the nvcc of a configuration that failed",
+                              cd_join(arena, added, " "));
+    cd_strings_add_all(arena, &added, arguments);
+    retry->build.cmake_arguments = added;
+    retry->command = CD_STRINGS(arena, retry->command.items[0]);
+    cd_strings_add_all(arena, &retry->command, added);
+    return true;
+}
+
+/* CUDAHOSTCXX beats CMAKE_CUDA_HOST_COMPILER, even a project's own, but not a -ccbin among the flags or FindCUDA's
+   setting. */
+static bool name_host_compiler(cd_finding *finding, const cd_toolchain *picked, const char *path)
+{
+    const cd_choice *choice = &picked->compiler_choice;
+    bool is_beaten = picked->facts->build.ccbin || choice->origin == CD_IN_TOOL_FLAGS ||
+                     (choice->from_file && cd_cmake_in(picked->facts)->project.legacy.name);
+    if (is_beaten && choice->named && !choice->variable)
+        return false;
+    cd_fix_change(finding, CD_SET, "CUDAHOSTCXX", path);
+    return true;
+}
+
+static const char *const project_files[] = {"CMakeLists.txt", "CMakeCache.txt", NULL};
+static const char *const toolkit_variables[] = {"CUDACXX", "CUDAToolkit_ROOT", NULL};
+static cd_check *const checks[] = {cd_judge_cmake, NULL};
+
+const cd_build_tool cd_cmake_tool = {
+    .name = "cmake",
+    .title = "CMake",
+    .traits = CD_NEEDS_DEVELOPER_PROMPT,
+    .section = &cd_cmake_section,
+    .project_files = project_files,
+    .log_clue = "cmake_build",
+    .takes_command = takes_command,
+    .retries = retries,
+    .discover = cd_discover_cmake,
+    .look = cd_look_at_cmake,
+    .plan_trial = cd_plan_cmake_trial,
+    .claims = cd_cmake_claims,
+    .invoke = cd_invoke_cmake,
+    .complete = cd_resolve_cmake_components,
+    .checks = checks,
+    .excuse = cd_cmake_excuse,
+    .row_title = "CMake",
+    .describe = cd_describe_cmake,
+    .arch_example = "86",
+    .compiler_option = "-DCMAKE_CUDA_COMPILER=",
+    .host_compiler_option = "-DCMAKE_CUDA_HOST_COMPILER=",
+    .toolkit_variables = toolkit_variables,
+    .library_variable = "CMAKE_LIBRARY_PATH",
+    .after_a_change = ", in a new build folder",
+    .name_host_compiler = name_host_compiler,
+    .finish_fix = cd_renew_build_folders,
+};

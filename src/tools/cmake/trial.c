@@ -1,6 +1,6 @@
-/* The trial for CMake and MSBuild: a project of our own, with the needs of the user's. */
-#include "doctor/examine.h"
-#include "machine/msvc/resolve.h"
+/* The trial for CMake: a project of our own, with the needs of the user's. */
+#include "core/files.h"
+#include "tools/cmake/probe.h"
 #include "tools/cmake/resolve.h"
 
 #include <string.h>
@@ -52,8 +52,7 @@ static void add_option(trial *t, const char *option, const char *value)
         cd_strings_add_all(t->survey->arena, &t->command, CD_STRINGS(t->survey->arena, option, value));
 }
 
-/* Flags and architectures reach a shell as they are, so only plain ones are passed on. */
-static bool is_plain(const char *text)
+bool cd_is_plain_for_cmake(const char *text)
 {
     for (; *text; text++)
         if (!cd_is_letter(*text) && !cd_is_digit(*text) && !strchr("-_=,.+[]/", *text))
@@ -61,55 +60,11 @@ static bool is_plain(const char *text)
     return true;
 }
 
-/* NULL for a path that CMake would take for a list or an expression. */
-static const char *as_cmake_path(const trial *t, const char *path)
+const char *cd_as_cmake_path(const cd_toolchain *picked, const char *path)
 {
     if (!path || strpbrk(path, ";$`\"\n"))
         return NULL;
-    return t->survey->os == CD_WINDOWS ? cd_replace(t->survey->arena, path, "\\", "/") : path;
-}
-
-static const char *studio_toolset(const trial *t, const cd_msbuild_setup *setup)
-{
-    cd_arena *arena = t->survey->arena;
-    cd_strings parts = {0};
-    cd_strings given = cd_words(arena, cd_cmake_generator(t->picked).toolset, ",");
-    CD_EACH (const char, part, given)
-        if (is_plain(part) && (!strchr(part, '=') || cd_starts_with(part, "version=") || cd_starts_with(part, "host=")))
-            cd_strings_add(arena, &parts, part);
-    if (setup->custom_root)
-        cd_strings_add(arena, &parts, cd_format(arena, "cuda=%s", setup->custom_root));
-    else if (cd_version_known(setup->wanted))
-        cd_strings_add(arena, &parts, cd_format(arena, "cuda=%s", cd_release_text(arena, setup->wanted)));
-    return cd_join(arena, parts, ",");
-}
-
-/* CMake takes an instance that the installer does not know only together with its version. */
-static const char *studio_instance(const trial *t, const cd_studio *studio)
-{
-    const char *fields = cd_after(cd_cmake_generator(t->picked).instance, ",");
-    return fields && is_plain(fields) ? cd_format(t->survey->arena, "%s,%s", studio->root, fields) : studio->root;
-}
-
-static const char *choose_studio(trial *t)
-{
-    cd_arena *arena = t->survey->arena;
-    cd_msbuild_setup setup = cd_msbuild_setup_of(t->picked);
-    if (!setup.studio || setup.studio->untrusted)
-        return "there is no Visual Studio to run";
-    if (!cd_is_legacy_studio(setup.studio) &&
-        !cd_glob(t->survey, setup.studio->root, "MSBuild/*/Bin/MSBuild.exe").count)
-        return "this Visual Studio has no MSBuild.exe to run";
-    if (cd_version_compare(t->picked->facts->cmake.version, cd_first_cmake_with_studio(setup.studio->version.major)) <
-        0)
-        return "this CMake cannot drive this Visual Studio";
-    add_option(t, "-G",
-               cd_format(arena, "Visual Studio %d %d", setup.studio->version.major, cd_studio_year(setup.studio)));
-    add_option(t, "-A", setup.platform && is_plain(setup.platform) ? setup.platform : NULL);
-    add_option(t, "-T", studio_toolset(t, &setup));
-    if (!cd_is_legacy_studio(setup.studio))
-        define(t, "CMAKE_GENERATOR_INSTANCE", as_cmake_path(t, studio_instance(t, setup.studio)));
-    return NULL;
+    return picked->os == CD_WINDOWS ? cd_replace(picked->arena, path, "\\", "/") : path;
 }
 
 /* An IDE brings a Ninja of its own, so a generator that only a file names may give way to another. */
@@ -135,13 +90,13 @@ static void pass_compiler(trial *t, const char *language)
     const char *name = cd_format(t->survey->arena, "CMAKE_%s_COMPILER", language);
     cd_choice compiler = cd_cmake_compiler(t->picked, language);
     if (compiler.named && !compiler.variable && cd_may_start(t->survey, compiler.path))
-        define(t, name, as_cmake_path(t, compiler.path));
+        define(t, name, cd_as_cmake_path(t->picked, compiler.path));
 }
 
 static void choose_languages(trial *t, const char *package)
 {
     cd_arena *arena = t->survey->arena;
-    bool compiles = t->use == CD_USES_LANGUAGE || t->use == CD_USES_CLANG;
+    bool compiles = t->use == CD_USES_LANGUAGE;
     bool package_first = compiles && t->project->toolkit.early && t->project->language.name;
     cd_strings languages = {0};
     CD_EACH (const char, language, t->project->languages)
@@ -153,7 +108,7 @@ static void choose_languages(trial *t, const char *package)
     if (compiles && !package_first)
         cd_strings_add_once(arena, &languages, "CUDA");
     CD_EACH (const char, language, languages)
-        if (!cd_equals(language, "CUDA") && t->picked->tool == CD_TOOL_CMAKE)
+        if (!cd_equals(language, "CUDA") && t->picked->tool == &cd_cmake_tool)
             pass_compiler(t, language);
     define_list(t, "TRIAL_LANGUAGES", languages);
     define(t, "TRIAL_LATE_LANGUAGES", package_first ? "CUDA" : NULL);
@@ -163,38 +118,40 @@ static void choose_languages(trial *t, const char *package)
 }
 
 /* CMake searches by itself unless the project, the cache or an option has a say, for none of those is passed on. */
-static void pass_nvcc(trial *t)
+static void pass_cuda_compiler(trial *t)
 {
     const cd_toolchain *picked = t->picked;
-    const cd_choice *nvcc = &picked->nvcc_choice;
+    const cd_choice *nvcc = &picked->cuda_choice;
     bool searches = nvcc->variable || (!nvcc->named && !t->project->settings.count);
     const char *root =
-        cd_path_parent(picked->arena, picked->os, cd_path_parent(picked->arena, picked->os, picked->nvcc->path));
-    if (t->use == CD_USES_CLANG)
-        pass_compiler(t, "CUDA");
-    if (t->use == CD_USES_LANGUAGE && !searches && picked->tool == CD_TOOL_CMAKE)
-        define(t, "CMAKE_CUDA_COMPILER", as_cmake_path(t, picked->nvcc->path));
+        cd_path_parent(picked->arena, picked->os, cd_path_parent(picked->arena, picked->os, picked->cuda_choice.path));
+
+    if (t->use == CD_USES_LANGUAGE && !searches && picked->tool == &cd_cmake_tool)
+        define(t, "CMAKE_CUDA_COMPILER", cd_as_cmake_path(t->picked, picked->cuda_choice.path));
     else if (t->use != CD_USES_LANGUAGE && !searches && cd_only_uses_findcuda(t->project))
-        define(t, "CUDA_TOOLKIT_ROOT_DIR", as_cmake_path(t, root));
+        define(t, "CUDA_TOOLKIT_ROOT_DIR", cd_as_cmake_path(t->picked, root));
     else if (t->use != CD_USES_LANGUAGE && !searches)
-        define(t, "CUDAToolkit_NVCC_EXECUTABLE", as_cmake_path(t, picked->nvcc->path));
+        define(t, "CUDAToolkit_NVCC_EXECUTABLE", cd_as_cmake_path(t->picked, picked->cuda_choice.path));
+    if (!picked->cuda->has_separate_host_compiler && t->project->settings.count && picked->toolkit)
+        define(t, "CUDAToolkit_ROOT", cd_as_cmake_path(picked, picked->toolkit->root));
     cd_choice early = cd_find_toolkit(picked);
-    if (t->use == CD_USES_LANGUAGE && t->project->toolkit.early && t->project->settings.count)
-        define(t, "CUDAToolkit_NVCC_EXECUTABLE",
-               as_cmake_path(t, cd_may_start(t->survey, early.path) ? early.path : picked->nvcc->path));
+    if (t->use == CD_USES_LANGUAGE && t->project->toolkit.early && t->project->settings.count && picked->nvcc)
+        define(
+            t, "CUDAToolkit_NVCC_EXECUTABLE",
+            cd_as_cmake_path(t->picked, cd_may_start(t->survey, early.path) ? early.path : picked->cuda_choice.path));
 }
 
 static void pass_host_compiler(trial *t)
 {
     const cd_toolchain *picked = t->picked;
     const cd_choice *compiler = &picked->compiler_choice;
-    if (cd_equals(compiler->variable, "CUDAHOSTCXX") || picked->tool != CD_TOOL_CMAKE)
+    if (cd_equals(compiler->variable, "CUDAHOSTCXX") || picked->tool != &cd_cmake_tool)
         return;
     cd_strings_add(picked->arena, &t->unset, "CUDAHOSTCXX");
-    if (picked->arguments.ccbin && !cd_starts_with(compiler->source, "NVCC_") &&
-        !cd_equals(compiler->source, "CUDAFLAGS"))
+    if (picked->arguments.ccbin && compiler->origin != CD_IN_OWN_FLAGS && compiler->origin != CD_IN_OWN_VARIABLE &&
+        !(compiler->origin == CD_IN_TOOL_FLAGS && !compiler->from_file))
         define(t, t->use == CD_USES_FINDCUDA ? "CUDA_HOST_COMPILER" : "CMAKE_CUDA_HOST_COMPILER",
-               as_cmake_path(t, cd_or(compiler->path, compiler->named)));
+               cd_as_cmake_path(t->picked, cd_or(compiler->path, compiler->named)));
 }
 
 static void pass_code_options(trial *t)
@@ -203,7 +160,7 @@ static void pass_code_options(trial *t)
     cd_arena *arena = picked->arena;
     cd_strings archs = {0};
     CD_EACH (const cd_arch, arch, picked->archs)
-        if (arch_index < picked->archs.count - picked->options.archs.count && is_plain(cd_cmake_arch_text(arena, arch)))
+        if (!cd_is_among_options(arch) && cd_is_plain_for_cmake(cd_cmake_arch_text(arena, arch)))
             cd_strings_add_once(arena, &archs, cd_cmake_arch_text(arena, arch));
     define_list(t, "CMAKE_CUDA_ARCHITECTURES", archs);
     cd_strings_add(arena, &t->unset, "CUDAARCHS");
@@ -211,7 +168,7 @@ static void pass_code_options(trial *t)
     cd_strings flags = {0};
     cd_strings given = cd_words(arena, cd_cmake_variable(picked, "CMAKE_CUDA_FLAGS").named, " ");
     CD_EACH (const char, flag, given)
-        if (is_plain(flag) && !cd_contains(flag, "ccbin") && !cd_contains(flag, "bindir"))
+        if (cd_is_plain_for_cmake(flag) && !cd_contains(flag, "ccbin") && !cd_contains(flag, "bindir"))
             cd_strings_add(arena, &flags, flag);
     /* A project may cure this in its targets' options, which are not read. */
     if (picked->os == CD_WINDOWS && t->project->folder)
@@ -249,11 +206,11 @@ static bool pass_needs(trial *t)
         if (is_target)
             cd_strings_add(arena, &libraries, cd_format(arena, "CUDA::%s", part->name));
         else
-            cd_strings_add(arena, &libraries, cd_or(as_cmake_path(t, found.path), part->library));
+            cd_strings_add(arena, &libraries, cd_or(cd_as_cmake_path(t->picked, found.path), part->library));
         if (is_target && t->project->settings.count)
-            cd_strings_add_once(arena, &folders, as_cmake_path(t, found.folder));
+            cd_strings_add_once(arena, &folders, cd_as_cmake_path(t->picked, found.folder));
         if (cd_contains(headers, "CUPTI") || (t->project->hpc_sdk.name && cd_contains(headers, "math_libs")))
-            cd_strings_add_once(arena, &includes, as_cmake_path(t, headers));
+            cd_strings_add_once(arena, &includes, cd_as_cmake_path(t->picked, headers));
     }
     if (t->use == CD_USES_LIBRARIES && !cd_only_uses_findcuda(t->project))
         cd_strings_add_once(arena, &libraries, "CUDA::cudart");
@@ -266,7 +223,7 @@ static bool pass_needs(trial *t)
 /* The user's own policies, as far as this CMake has them and still allows them. */
 static const char *policies_of(const trial *t)
 {
-    cd_version cmake = t->picked->facts->cmake.version;
+    cd_version cmake = cd_cmake_in(t->picked->facts)->version;
     cd_version policies = cd_version_known(t->project->policies) ? t->project->policies : cmake;
     if (cd_version_compare(policies, cmake) > 0)
         policies = cmake;
@@ -285,15 +242,15 @@ static bool write_files(const trial *t, const char *folder)
         if (!need->uncertain && need->component->header && !cd_equals(need->component->name, "cccl"))
             cd_put_format(&source, "#include <%s>\n", need->component->header);
     cd_put(&source, "#include <cuda_runtime.h>\nint main() { int n; return cudaGetDeviceCount(&n); }\n");
-    return survey->host->write_file(survey->host, cd_path_join(survey->arena, survey->os, folder, "trial.cpp"),
-                                    source.text, source.length) &&
-           survey->host->write_file(survey->host, cd_path_join(survey->arena, survey->os, folder, "CMakeLists.txt"),
-                                    project_text, sizeof project_text - 1);
+    return survey->host->write_file(survey->host, cd_path_in(survey, folder, "trial.cpp"), source.text,
+                                    source.length) &&
+           survey->host->write_file(survey->host, cd_path_in(survey, folder, "CMakeLists.txt"), project_text,
+                                    sizeof project_text - 1);
 }
 
 static const char *obstacle_to(const trial *t)
 {
-    const cd_cmake_facts *cmake = &t->picked->facts->cmake;
+    const cd_cmake_facts *cmake = cd_cmake_in(t->picked->facts);
     if (!cmake->program)
         return "there is no CMake to run; name one with --cmake";
     if (cmake->untrusted)
@@ -303,9 +260,7 @@ static const char *obstacle_to(const trial *t)
         return "CMake did not say its version";
     if (cd_version_below(cmake->version, 3, 13))
         return "the trial needs CMake 3.13";
-    cd_choice clang = cd_cmake_compiler(t->picked, "CUDA");
-    if (t->use == CD_USES_CLANG && !cd_may_start(t->survey, clang.path))
-        return cd_format(t->survey->arena, "%s may not be started", clang.named);
+
     return NULL;
 }
 
@@ -316,16 +271,16 @@ static void configure(trial *t)
     bool finds = t->use == CD_USES_LIBRARIES || t->use == CD_USES_FINDCUDA;
     bool legacy = t->use == CD_USES_FINDCUDA || (finds && cd_only_uses_findcuda(t->project));
     choose_languages(t, legacy ? "CUDA" : uses_targets || finds ? "CUDAToolkit" : NULL);
-    pass_nvcc(t);
+    pass_cuda_compiler(t);
     pass_host_compiler(t);
     pass_code_options(t);
 }
 
-void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan)
+void cd_plan_generator_trial(cd_survey *survey, const cd_toolchain *picked, cd_strings generator, cd_trial_plan *plan)
 {
     cd_arena *arena = survey->arena;
-    const char *cmake = picked->facts->cmake.program;
-    trial t = {survey, picked, &picked->facts->cmake.project, cd_cuda_use_of(picked), {0}, {0}};
+    const char *cmake = cd_cmake_in(picked->facts)->program;
+    trial t = {survey, picked, &cd_cmake_in(picked->facts)->project, cd_cuda_use_of(picked), {0}, {0}};
     /* Only compiled code can show that the GPU works. */
     if (t.use == CD_USES_LIBRARIES && picked->facts->build.require_gpu)
         t.use = CD_USES_LANGUAGE;
@@ -334,10 +289,9 @@ void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial
        default configuration. */
     t.unset = CD_STRINGS(arena, "CMAKE_TOOLCHAIN_FILE", "CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
                          "CMAKE_CUDA_COMPILER_LAUNCHER", "MAKEFLAGS", "CMAKE_CONFIGURATION_TYPES");
-    plan->skip_reason = obstacle_to(&t);
-    if (!plan->skip_reason && picked->tool == CD_TOOL_MSBUILD)
-        plan->skip_reason = choose_studio(&t);
-    else if (!plan->skip_reason)
+    plan->skip_reason = cd_or(obstacle_to(&t), plan->skip_reason);
+    cd_strings_add_all(arena, &t.command, generator);
+    if (!generator.count)
         choose_generator(&t);
     if (!plan->skip_reason && !write_files(&t, plan->folder))
         plan->skip_reason = "its files could not be written";
@@ -357,4 +311,9 @@ void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial
         step->writes_utf8 = true;
     }
     plan->program = cd_path_join(arena, survey->os, plan->folder, cd_program_file(arena, survey->os, "trial"));
+}
+
+void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan)
+{
+    cd_plan_generator_trial(survey, picked, (cd_strings){0}, plan);
 }

@@ -1,32 +1,98 @@
-/* nvcc, started from this shell. */
-#include "core/toolchain.h"
+/* A CUDA compiler that is started from this shell, with no build tool in between. */
+#include "compilers/registry.h"
+#include "machine/hpc_sdk/hpc_sdk.h"
+#include "machine/msvc/rules.h"
+
+extern const cd_build_tool cd_direct_tool;
+
+static bool is_plain_nvcc(const cd_toolchain *picked, const char *program)
+{
+    return !cd_path_has_folder(picked->os, program) &&
+           cd_equals_any_case(cd_program_name(picked->arena, picked->os, program), "nvcc");
+}
 
 static cd_choice search_path(const cd_toolchain *picked)
 {
     cd_choice choice = cd_choose_from_path(picked, "nvcc");
     cd_strings entries = cd_split(picked->arena, cd_variable_of(picked, "PATH"), ':');
-    const char *here = cd_path_join(picked->arena, picked->os, picked->facts->system.current_folder, "nvcc");
+    const char *here = cd_below(picked, picked->facts->system.current_folder, "nvcc");
     if (!choice.path && (cd_strings_has(entries, ".") || cd_strings_has(entries, "")) &&
         cd_nvcc_at(picked->facts, here))
         return (cd_choice){.source = "PATH's entry for the current folder", .from_file = true, .path = here};
     return choice;
 }
 
-void cd_resolve_nvcc(cd_toolchain *picked)
+static cd_invocation invoke(cd_toolchain *picked)
 {
     const cd_build *build = &picked->facts->build;
-    cd_choice nvcc = cd_choose(picked, build->nvcc, "--nvcc");
-    cd_strings arguments = {0};
+    cd_invocation invocation = {.compiler = cd_choose(picked, build->nvcc, "--nvcc"),
+                                .host_compiler = cd_choose(picked, build->ccbin, "--ccbin"),
+                                .arguments_from_file = build->command_from_file};
     CD_EACH (const char, word, build->command) {
         if (word_index) {
-            cd_strings_add(picked->arena, &arguments, word);
-        } else if (!nvcc.named && cd_path_has_folder(picked->os, word)) {
-            nvcc = cd_choose(picked, word, "the command line");
-            nvcc.from_file = build->command_from_file;
+            cd_strings_add(picked->arena, &invocation.arguments, word);
+        } else if (!invocation.compiler.named && !is_plain_nvcc(picked, word)) {
+            invocation.compiler = cd_choose(picked, word, "the command line");
+            invocation.compiler.from_file = build->command_from_file;
         }
     }
-    if (!nvcc.named)
-        nvcc = search_path(picked);
+    if (!invocation.compiler.named)
+        invocation.compiler = search_path(picked);
     picked->available = true;
-    cd_resolve_nvcc_run(picked, nvcc, cd_choose(picked, build->ccbin, "--ccbin"), arguments);
+    return invocation;
 }
+
+static bool takes_command(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build)
+{
+    if (!cd_compiler_named(arena, os, name) || build->project)
+        return false;
+    if (!build->tool_named || build->tool == &cd_direct_tool)
+        build->command = cd_strings_copy(arena, command);
+    return true;
+}
+
+/* Only a warning: the build may create the folder first, and compilers pass over one that is absent. */
+static void missing_folders(const cd_toolchain *picked, cd_findings *out, const char *option, cd_strings folders)
+{
+    cd_strings missing = {0};
+    CD_EACH (const char, folder, folders)
+        if (cd_is_gone(picked->facts, folder))
+            cd_strings_add_once(picked->arena, &missing, cd_format(picked->arena, "%s %s", option, folder));
+    if (!missing.count)
+        return;
+    cd_finding *f = cd_add_finding(out, CD_CUDA_PATH_INVALID, CD_WARNING, "%s names %s", option,
+                                   missing.count > 1 ? "folders that do not exist" : "a folder that does not exist");
+    f->subject = option;
+    f->evidence = missing;
+    cd_fix_summary(f, "Correct the path, or take it off the command line");
+}
+
+static void judge_folders(const cd_toolchain *picked, cd_findings *out)
+{
+    missing_folders(picked, out, "-I", picked->options.include_folders);
+    missing_folders(picked, out, "-isystem", picked->options.system_include_folders);
+    missing_folders(picked, out, "-L", picked->options.library_folders);
+}
+
+/* nvcc itself ignores CXX, but CMake would link cl.exe's objects with GCC, which cannot work. */
+static void judge_mingw(const cd_toolchain *picked, cd_findings *out)
+{
+    const char *cxx = cd_variable_of(picked, "CXX");
+    if (picked->os != CD_WINDOWS || !cd_is_mingw(picked, cxx) || cd_is_mingw(picked, picked->compiler_choice.named))
+        return;
+    cd_finding *finding =
+        cd_add_finding(out, CD_MINGW_HOST, CD_WARNING,
+                       "CXX makes CMake build with MinGW, but on Windows CUDA works only with Microsoft's cl.exe");
+    cd_add_evidence(finding, "the C++ compiler is %s", cxx);
+    cd_fix_leave_mingw(finding, picked);
+}
+
+static cd_check *const checks[] = {cd_judge_hpc_sdk_folders, judge_folders, judge_mingw, NULL};
+
+const cd_build_tool cd_direct_tool = {
+    .name = "nvcc",
+    .traits = CD_PASSES_COMMAND_AS_TYPED | CD_LINKS_WITH_CUDA_COMPILER,
+    .takes_command = takes_command,
+    .invoke = invoke,
+    .checks = checks,
+};

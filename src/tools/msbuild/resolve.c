@@ -1,34 +1,14 @@
 /* MSBuild, and CMake's Visual Studio generators. Neither looks at PATH: the instance's CUDA files choose the toolkit.
  */
-#include "tools/cmake/resolve.h"
 #include "machine/msvc/resolve.h"
+#include "tools/cmake/resolve.h"
+#include "tools/msbuild/msbuild.h"
 
 #include <limits.h>
 
 const char *cd_versioned_variable(cd_arena *arena, cd_version release)
 {
     return cd_format(arena, "CUDA_PATH_V%d_%d", release.major, release.minor);
-}
-
-const cd_integration *cd_integration_of(const cd_studio *studio, cd_version release)
-{
-    const cd_integration *found = NULL;
-    for (size_t i = 0; studio && i < studio->integrations.count; i++) {
-        const cd_integration *integration = studio->integrations.items[i];
-        if (!cd_releases_differ(integration->release, release) &&
-            (!found || cd_version_compare(integration->release, found->release) > 0))
-            found = integration;
-    }
-    return found;
-}
-
-const cd_integration *cd_shipped_integration(cd_arena *arena, const cd_facts *facts, const char *toolkit_root)
-{
-    const char *folder = cd_path_join(arena, CD_WINDOWS, cd_real_path(facts, toolkit_root), CD_MSBUILD_EXTENSIONS);
-    CD_EACH (const cd_integration, integration, facts->windows.toolkit_integrations)
-        if (cd_path_equals(CD_WINDOWS, integration->folder, folder))
-            return integration;
-    return NULL;
 }
 
 /* Of one version's instances, CMake prefers the one whose developer prompt is open. */
@@ -42,7 +22,7 @@ static const cd_studio *instance_of(const cd_toolchain *picked, int major)
 
 const cd_studio *cd_default_studio(const cd_toolchain *picked)
 {
-    cd_version cmake = picked->facts->cmake.version;
+    cd_version cmake = cd_cmake_in(picked->facts)->version;
     int newest_known = cd_version_below(cmake, 3, 14)   ? 15
                        : cd_version_below(cmake, 3, 21) ? 16
                        : cd_version_below(cmake, 4, 2)  ? 17
@@ -58,7 +38,7 @@ static const cd_studio *studio_of(const cd_toolchain *picked, cd_generator gener
     int major = cd_leading_number(cd_after_prefix(generator.name, "Visual Studio "));
     if (named || major)
         return named ? named : instance_of(picked, major);
-    if (facts->cmake.project.folder || facts->cmake.cache.folder)
+    if (cd_cmake_in(facts)->project.folder || cd_cmake_in(facts)->cache.folder)
         return cd_default_studio(picked);
     const cd_studio *open = cd_studio_holding(facts, cd_variable_of(picked, "VSINSTALLDIR"));
     return open && open->toolsets.count ? open : cd_newest_studio(facts, INT_MAX);
@@ -123,7 +103,7 @@ static void choose_toolkit_dir(const cd_toolchain *picked, cd_msbuild_setup *set
     CD_EACH (const char, variable, variables)
         if (cd_variable_of(picked, variable)) {
             setup->toolkit_dir = cd_variable_of(picked, variable);
-            setup->toolkit_dir_source = variable;
+            setup->toolkit_dir_source = setup->toolkit_dir_variable = variable;
             return;
         }
     if (!setup->toolkit_dir && setup->integration->reads_registry == CD_YES) {
@@ -168,14 +148,15 @@ static cd_choice intended_nvcc(const cd_toolchain *picked, const cd_msbuild_setu
     return choice.path || !newest ? choice : (cd_choice){.source = "the installed toolkits", .path = newest->nvcc};
 }
 
-void cd_resolve_msbuild(cd_toolchain *picked)
+cd_invocation cd_invoke_msbuild(cd_toolchain *picked)
 {
-    if (picked->os != CD_WINDOWS)
-        return;
     cd_msbuild_setup setup = cd_msbuild_setup_of(picked);
     cd_choice nvcc = nvcc_in(picked, setup.toolkit_dir, setup.toolkit_dir_source);
-    if (nvcc.path && cd_variable_of(picked, nvcc.source))
-        nvcc.variable = nvcc.source;
+    nvcc.variable = setup.toolkit_dir_variable;
     picked->available = setup.studio != NULL;
-    cd_resolve_studio_generator(picked, nvcc.path ? nvcc : intended_nvcc(picked, &setup));
+    cd_invocation invocation = cd_invoke_studio_generator(picked, nvcc.path ? nvcc : intended_nvcc(picked, &setup));
+    invocation.studio =
+        (cd_activation){.source = "the platform toolset", .toolset = setup.toolset, .passes_own_ccbin = true};
+    invocation.tool_judges_absence |= picked->facts->toolkits.count > 0;
+    return invocation;
 }

@@ -1,13 +1,14 @@
 /* CUDA's MSBuild files: whether the instance has them, and whether they lead to a toolkit. */
-#include "machine/msvc/rules.h"
+#include "core/fit.h"
+#include "machine/msvc/resolve.h"
+#include "machine/system/system.h"
 #include "tools/cmake/resolve.h"
+#include "tools/msbuild/msbuild.h"
 
-const char *cd_integrated_releases(cd_arena *arena, const cd_studio *studio)
+/* A package's toolkit need not be that of MSBuild's CUDA files. */
+static bool imports_files(const cd_toolchain *picked)
 {
-    cd_strings releases = {0};
-    CD_EACH (const cd_integration, integration, studio->integrations)
-        cd_strings_add(arena, &releases, cd_release_text(arena, integration->release));
-    return releases.count ? cd_join(arena, releases, ", ") : NULL;
+    return !cd_is_cmake_build(picked) || cd_cuda_use_of(picked) == CD_USES_LANGUAGE;
 }
 
 static const char *props_of(const cd_toolchain *picked, const cd_integration *integration)
@@ -22,7 +23,7 @@ static void fix_integration(cd_finding *finding, const cd_toolchain *picked, con
                             const cd_toolkit *toolkit)
 {
     cd_arena *arena = picked->arena;
-    const cd_cmake_facts *cmake = &picked->facts->cmake;
+    const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
     const cd_integration *shipped = toolkit ? cd_shipped_integration(arena, picked->facts, toolkit->root) : NULL;
     if (!shipped || !studio->customizations) {
         cd_fix_summary(
@@ -59,6 +60,8 @@ static void integration_absent(const cd_toolchain *picked, const cd_msbuild_setu
                                  "the generator's toolset names %s, which has no MSBuild files", setup->custom_root);
         cd_add_evidence(finding, "they belong in its extras\\visual_studio_integration\\MSBuildExtensions");
     } else if (releases) {
+        if (!imports_files(picked))
+            return;
         finding = cd_add_finding(out, CD_VS_INTEGRATION_MISMATCH, CD_ERROR,
                                  "the build asks for CUDA %s, but %s has the MSBuild files of CUDA %s only",
                                  cd_release_text(arena, setup->wanted), title, releases);
@@ -108,14 +111,13 @@ static void fix_leftover(cd_finding *finding, const cd_toolchain *picked, const 
     const char *installed = cd_release_text(arena, picked->toolkit->version);
     cd_fix_summary(finding, "Delete the CUDA %s files from %s, or give CMake -T cuda=%s in a new build folder",
                    leftover, setup->integration->folder, installed);
-    if (cd_integration_of(setup->studio, picked->toolkit->version))
+    if (cd_integration_of(setup->studio, picked->toolkit->version) || !imports_files(picked))
         return;
     cd_finding *cause = cd_add_finding(
         out, CD_VS_INTEGRATION_MISMATCH, CD_ERROR, "%s has the MSBuild files of CUDA %s, but the toolkit is CUDA %s",
         cd_studio_title(arena, setup->studio), cd_integrated_releases(arena, setup->studio), installed);
     cd_add_evidence(cause, "MSBuild imports %s", props_of(picked, setup->integration));
     fix_integration(cause, picked, setup->studio, picked->toolkit);
-    finding->caused_by = CD_VS_INTEGRATION_MISMATCH;
 }
 
 static void toolkit_dir_unset(const cd_toolchain *picked, const cd_msbuild_setup *setup, cd_findings *out)
@@ -137,8 +139,8 @@ static void toolkit_dir_unset(const cd_toolchain *picked, const cd_msbuild_setup
         return;
     }
     cd_fix_summary(finding, "Set %s to the toolkit; in CI, pass it on to the later steps", variable);
-    if (cd_starts_with(setup->toolkit_dir_source, "CudaToolkit"))
-        cd_fix_change(finding, CD_UNSET, setup->toolkit_dir_source, NULL);
+    if (setup->toolkit_dir_variable && !cd_equals(setup->toolkit_dir_variable, variable))
+        cd_fix_change(finding, CD_UNSET, setup->toolkit_dir_variable, NULL);
     cd_fix_change(finding, CD_SET, variable, picked->toolkit->root);
 }
 
@@ -154,12 +156,12 @@ static void release_differs(const cd_toolchain *picked, const cd_msbuild_setup *
         cd_add_evidence(finding, "%s leads to %s", setup->toolkit_dir_source, setup->toolkit_dir);
         fix_integration(finding, picked, setup->studio, picked->toolkit);
         CD_EACH (const cd_toolkit, own, picked->facts->toolkits)
-            if (picked->nvcc_choice.variable && cd_version_known(own->version) &&
+            if (picked->cuda_choice.variable && cd_version_known(own->version) &&
                 !cd_releases_differ(own->version, release)) {
                 finding->fix = (cd_fix){0};
                 cd_fix_summary(finding, "Point %s at the toolkit that those files belong to",
-                               picked->nvcc_choice.variable);
-                cd_fix_change(finding, CD_SET, picked->nvcc_choice.variable, own->root);
+                               picked->cuda_choice.variable);
+                cd_fix_change(finding, CD_SET, picked->cuda_choice.variable, own->root);
             }
         return;
     }
@@ -185,7 +187,7 @@ static void wrong_platform(const cd_toolchain *picked, const cd_msbuild_setup *s
     cd_add_evidence(finding, "-A or CMAKE_GENERATOR_PLATFORM sets that; up to Visual Studio 2017 it is the default");
     finding->disproved_by = CD_NO_TRIAL;
     cd_fix_summary(finding, "Give CMake -A x64, in a new build folder");
-    if (cd_variable_of(picked, "CMAKE_GENERATOR") && !picked->facts->cmake.cache.folder)
+    if (cd_variable_of(picked, "CMAKE_GENERATOR") && !cd_cmake_in(picked->facts)->cache.folder)
         cd_fix_change(finding, CD_SET, "CMAKE_GENERATOR_PLATFORM", "x64");
 }
 
@@ -202,6 +204,7 @@ void cd_judge_msbuild(const cd_toolchain *picked, cd_findings *out)
         toolkit_dir_unset(picked, &setup, out);
     } else if (picked->toolkit) {
         integration_partial(picked, &setup, out);
-        release_differs(picked, &setup, out);
+        if (imports_files(picked))
+            release_differs(picked, &setup, out);
     }
 }

@@ -1,11 +1,4 @@
-#include "core/facts.h"
-
-static const cd_field python_fields[] = {
-    CD_FIELD(cd_python, program, TEXT),       CD_FIELD(cd_python, source, TEXT),
-    CD_FIELD(cd_python, version, VERSION),    CD_FIELD(cd_python, prefix, TEXT),
-    CD_FIELD(cd_python, has_headers, ANSWER), CD_FIELD(cd_python, import_folders, STRINGS),
-};
-static const cd_shape cd_python_shape = CD_SHAPE(cd_python, python_fields);
+#include "tools/pip/facts.h"
 
 static const cd_field bounds_fields[] = {
     CD_FIELD(cd_torch_bounds, cuda, TEXT),
@@ -41,4 +34,12 @@ static const cd_field torch_fields[] = {
     CD_FIELD(cd_torch_facts, flag_library_folders, STRINGS),
     CD_FIELD(cd_torch_facts, default_root, TEXT),
 };
-const cd_shape cd_torch_facts_shape = CD_SHAPE(cd_torch_facts, torch_fields);
+static const cd_shape torch_shape = CD_SHAPE(cd_torch_facts, torch_fields);
+const cd_section cd_torch_section = {"torch", &torch_shape};
+
+const cd_torch_facts *cd_torch_in(const cd_facts *facts)
+{
+    static const cd_torch_facts unknown = {0};
+    const cd_torch_facts *torch = cd_section_in(facts, &cd_torch_section);
+    return torch ? torch : &unknown;
+}

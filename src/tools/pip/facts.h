@@ -2,17 +2,7 @@
 #ifndef CUDADOCTOR_TOOLS_PIP_FACTS_H
 #define CUDADOCTOR_TOOLS_PIP_FACTS_H
 
-#include "base/base.h"
-#include "core/facts/shape.h"
-
-typedef struct cd_python {
-    const char *program;
-    const char *source; /* "PATH", "VIRTUAL_ENV", "CONDA_PREFIX", "pyenv" */
-    cd_version version;
-    const char *prefix; /* of the installation, which a virtual environment only borrows; NULL if unknown */
-    cd_answer has_headers;
-    cd_strings import_folders; /* those that exist, in the order of search */
-} cd_python;
+#include "machine/python/python.h"
 
 /* The versions of the C++ compiler that torch accepts with one CUDA release. */
 typedef struct cd_torch_bounds {
@@ -49,6 +39,8 @@ typedef struct cd_torch_facts {
     const char *default_root;        /* the toolkit that it takes where no variable or PATH names one */
 } cd_torch_facts;
 
-extern const cd_shape cd_torch_facts_shape;
+extern const cd_section cd_torch_section;
+/* All is unknown in the result if nothing was recorded. */
+const cd_torch_facts *cd_torch_in(const cd_facts *facts);
 
 #endif

@@ -1,6 +1,12 @@
 /* What an extension needs besides nvcc: a C++ compiler, Python's headers, and a root that holds the whole toolkit. */
-#include "machine/driver/rules.h"
+#include "core/alternatives.h"
+#include "core/files.h"
+#include "core/fit.h"
+#include "core/fixes.h"
+#include "install/advice.h"
+#include "tools/pip/facts.h"
 #include "tools/pip/resolve.h"
+#include "tools/pip/rules.h"
 
 #include <string.h>
 
@@ -11,6 +17,8 @@ static void cxx_missing(const cd_toolchain *picked, cd_findings *out, cd_choice 
             ? cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "CXX names %s, which does not exist", cxx.named)
             : cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "neither g++ nor c++ is on PATH");
     finding->disproved_by = CD_NO_TRIAL;
+    finding->form = cxx.named ? CD_ANY_FORM : CD_IN_GENERAL;
+    finding->subject = cxx.named;
     cd_add_evidence(finding, "PyTorch compiles an extension's C++ files with it, and links with it");
     if (cxx.named && cd_choose_from_path(picked, "g++").path) {
         cd_fix_summary(finding, "Use the g++ on PATH");
@@ -23,7 +31,7 @@ static void cxx_missing(const cd_toolchain *picked, cd_findings *out, cd_choice 
 /* torch leaves the check out on request, and where its version, such as 2.5.0a0+git1234, shows a build from source. */
 static bool checks_compiler(const cd_toolchain *picked)
 {
-    const char *version = cd_or(picked->facts->torch.version, "");
+    const char *version = cd_or(cd_torch_in(picked->facts)->version, "");
     const char *after_numbers = version + strspn(version, "0123456789.");
     cd_strings yes = CD_STRINGS(picked->arena, "ON", "1", "YES", "TRUE", "Y");
     return !cd_strings_has(yes, cd_variable_of(picked, "TORCH_DONT_CHECK_COMPILER_ABI")) &&
@@ -33,7 +41,7 @@ static bool checks_compiler(const cd_toolchain *picked)
 /* torch picks the table by how the name is spelled, so /usr/bin/clang++ is held to GCC's. */
 static const cd_torch_bounds *bounds_for(const cd_toolchain *picked, const char *name)
 {
-    const cd_extension_rules *rules = &picked->facts->torch.extension;
+    const cd_extension_rules *rules = &cd_torch_in(picked->facts)->extension;
     const char *release = cd_release_text(picked->arena, picked->toolkit->version);
     bool clang = cd_starts_with(name, "clang");
     size_t count = clang ? rules->clang_bounds.count : rules->gcc_bounds.count;
@@ -49,7 +57,7 @@ static bool is_within(const cd_toolchain *picked, const cd_torch_bounds *bounds,
 {
     int order = cd_version_compare(version, bounds->limit);
     return cd_version_compare(version, bounds->oldest) >= 0 &&
-           (order < 0 || (order == 0 && picked->facts->torch.extension.limits_are_inclusive));
+           (order < 0 || (order == 0 && cd_torch_in(picked->facts)->extension.limits_are_inclusive));
 }
 
 static void cache_in_cxx(cd_findings *out, cd_choice cxx)
@@ -57,6 +65,7 @@ static void cache_in_cxx(cd_findings *out, cd_choice cxx)
     cd_finding *finding = cd_add_finding(out, CD_HOST_COMPILER_UNSUPPORTED, CD_ERROR,
                                          "torch takes the first word of CXX for the compiler, and refuses its version");
     finding->disproved_by = CD_NO_TRIAL;
+    finding->subject = "the launcher in CXX";
     cd_add_evidence(finding, "it reads a compiler cache's version as 0.0.0");
     cd_fix_summary(finding, "Name the compiler alone");
     cd_fix_change(finding, CD_SET, "CXX", cxx.named);
@@ -77,11 +86,12 @@ static void cxx_out_of_bounds(const cd_toolchain *picked, cd_findings *out, cd_c
     if (fits)
         return;
 
-    bool inclusive = picked->facts->torch.extension.limits_are_inclusive;
+    bool inclusive = cd_torch_in(picked->facts)->extension.limits_are_inclusive;
     cd_finding *finding =
         cd_add_finding(out, CD_HOST_COMPILER_UNSUPPORTED, CD_ERROR, "this torch refuses %s as the C++ compiler with %s",
                        cd_compiler_title(arena, compiler), cd_toolkit_title(arena, picked->toolkit));
     finding->disproved_by = CD_NO_TRIAL;
+    finding->subject = cxx.path;
     cd_add_evidence(finding, "it checks %s, from %s, and not nvcc's host compiler", cxx.path, cxx.source);
     cd_add_evidence(finding, "its cpp_extension.py wants a version from %s to %s%s",
                     cd_version_text(arena, bounds->oldest), inclusive ? "" : "below ",
@@ -103,58 +113,48 @@ static void judge_cxx(const cd_toolchain *picked, cd_findings *out)
 {
     cd_choice cxx = cd_torch_cxx(picked);
     bool was_searched = picked->env->known && (cxx.named || picked->compiler);
-    if (cd_is_gone(picked->facts, cxx.path) || (!cxx.path && was_searched)) {
-        if (cxx.named || !cd_has_error(out, CD_HOST_COMPILER_MISSING))
-            cxx_missing(picked, out, cxx);
-    } else {
+    if (cd_is_gone(picked->facts, cxx.path) || (!cxx.path && was_searched))
+        cxx_missing(picked, out, cxx);
+    else
         cxx_out_of_bounds(picked, out, cxx);
-    }
 }
 
 static void python_headers_missing(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_python *python = &picked->facts->torch.python;
+    const cd_python *python = &cd_torch_in(picked->facts)->python;
     if (python->has_headers != CD_NO)
         return;
     const char *release = cd_release_text(out->arena, python->version);
-    cd_finding *finding = cd_add_finding(out, CD_LIBRARY_MISSING, CD_ERROR,
+    cd_finding *finding = cd_add_finding(out, CD_PYTHON_HEADERS_MISSING, CD_ERROR,
                                          "Python %s has no Python.h, which torch/extension.h includes", release);
-    finding->disproved_by = CD_NO_TRIAL;
     cd_add_evidence(finding, "it is installed in %s", cd_or(python->prefix, "?"));
-    cd_fix_summary(finding, "Install the development files of Python %s", release);
-    cd_package_manager manager = picked->facts->system.package_manager;
-    if (cd_equals(python->prefix, "/usr") && manager == CD_APT)
-        cd_fix_system_package(finding, picked->facts, cd_format(out->arena, "python%s-dev", release));
-    else if (cd_equals(python->prefix, "/usr") && manager == CD_DNF)
-        cd_fix_system_package(finding, picked->facts, cd_format(out->arena, "python%s-devel", release));
+    cd_fix_install_python_headers(finding, picked->facts, release);
+    /* The system's packages serve only the system's own Python. */
+    if (!cd_equals(python->prefix, "/usr"))
+        finding->fix.steps.count = 0;
 }
 
 /* A wrapper or the HPC SDK's launcher works as nvcc, but the folder two levels above it holds no runtime to link. */
-static void root_is_no_toolkit(const cd_toolchain *picked, cd_findings *out)
+void cd_judge_torch_root(const cd_toolchain *picked, cd_findings *out)
 {
     cd_choice root = cd_torch_root(picked);
     const cd_toolkit *toolkit = picked->toolkit;
-    if (!toolkit || !root.path || cd_same_place(picked->facts, root.path, toolkit->root) ||
-        cd_find_library(picked, picked->component_folders, "cudart").found != CD_NO)
+    if (!toolkit || !root.path || cd_same_place(picked->facts, root.path, toolkit->root))
+        return;
+    bool lacks_runtime = cd_find_library(picked, picked->component_folders, "cudart").found == CD_NO;
+    if (!lacks_runtime && !(picked->nvcc && picked->nvcc->kind == CD_NVCC_LAUNCHER))
         return;
     cd_rule_id rule = toolkit->layout == CD_LAYOUT_NVHPC ? CD_NVHPC_LAYOUT
                       : root.variable                    ? CD_CUDA_PATH_INVALID
                                                          : CD_CUDART_MISSING;
-    cd_finding *symptom = cd_finding_of(out, CD_CUDART_MISSING);
-    cd_finding *finding =
-        cd_has_error(out, rule) ? cd_finding_of(out, rule) : cd_add_finding(out, rule, CD_ERROR, "%s", "");
-    finding->evidence = (cd_strings){0};
-    finding->message =
-        cd_format(out->arena, "PyTorch takes %s for the toolkit, and finds no CUDA runtime to link there", root.path);
+    cd_finding *finding = cd_add_finding(
+        out, rule, CD_ERROR, "PyTorch takes %s for the toolkit, and finds no CUDA runtime to link there", root.path);
+    finding->form = CD_WRONG_ROOT;
+    finding->subject = root.path;
     finding->disproved_by = CD_LINKING;
-    finding->fix = (cd_fix){0};
     cd_add_evidence(finding, "it takes that folder from %s, but the nvcc in it starts the toolkit in %s", root.source,
                     toolkit->root);
     cd_fix_use_toolkit(finding, picked, toolkit);
-    if (symptom && symptom != finding) {
-        symptom->caused_by = rule;
-        symptom->fix = (cd_fix){0};
-    }
 }
 
 static void fix_include_folder(cd_finding *finding, const char *folder)
@@ -167,12 +167,13 @@ static void fix_include_folder(cd_finding *finding, const char *folder)
 static void headers_only_for_nvcc(const cd_toolchain *picked, cd_findings *out)
 {
     cd_location for_nvcc = cd_find_header(picked, picked->include_folders, "cuda_runtime.h");
-    if (for_nvcc.found != CD_YES || cd_finding_of(out, CD_CUDART_MISSING) ||
+    if (for_nvcc.found != CD_YES ||
         cd_find_header(picked, cd_torch_cxx_include_folders(picked), "cuda_runtime.h").found != CD_NO)
         return;
     cd_finding *finding =
         cd_add_finding(out, CD_CUDART_MISSING, CD_WARNING,
                        "an extension's C++ files will not find CUDA's headers, though its .cu files do");
+    finding->form = CD_IN_GENERAL;
     cd_add_evidence(finding, "PyTorch passes only the include folder of %s",
                     cd_or(cd_torch_root(picked).path, "its root"));
     fix_include_folder(finding, cd_real_path(picked->facts, for_nvcc.folder));
@@ -196,11 +197,11 @@ static void math_headers_missing(const cd_toolchain *picked, cd_findings *out)
     if (!missing.count || !picked->toolkit)
         return;
 
-    const char *math =
-        picked->os == CD_LINUX ? cd_path_join(arena, picked->os, picked->toolkit->math_libs, "include") : NULL;
+    const char *math = picked->os == CD_LINUX ? cd_below(picked, picked->toolkit->math_libs, "include") : NULL;
     cd_finding *finding = cd_add_finding(out, math ? CD_NVHPC_LAYOUT : CD_LIBRARY_MISSING, CD_WARNING,
                                          "an extension that includes ATen/cuda/CUDAContext.h will not find %s",
                                          cd_join(arena, headers, ", "));
+    finding->subject = "ATen/cuda/CUDAContext.h";
     if (math) {
         cd_add_evidence(finding, "the HPC SDK keeps them in math_libs, which PyTorch does not search");
         fix_include_folder(finding, math);
@@ -216,7 +217,7 @@ static void math_headers_missing(const cd_toolchain *picked, cd_findings *out)
 void cd_judge_extension_needs(const cd_toolchain *picked, cd_findings *out)
 {
     python_headers_missing(picked, out);
-    root_is_no_toolkit(picked, out);
+
     math_headers_missing(picked, out);
     if (picked->os == CD_LINUX) {
         judge_cxx(picked, out);

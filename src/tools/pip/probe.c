@@ -1,4 +1,6 @@
 /* The active environment's torch. Importing it takes seconds and runs its code, so only its files are read. */
+#include "machine/toolkit/probe.h"
+#include "machine/gcc/gcc.h"
 #include "tools/pip/probe.h"
 #include "tools/pip/resolve.h"
 
@@ -6,9 +8,14 @@
 
 enum { SOURCE_LIMIT = 1 << 20 };
 
+static cd_torch_facts *notes_of(const cd_survey *survey)
+{
+    return cd_add_section(survey->arena, survey->facts, &cd_torch_section);
+}
+
 static const char *source_of(const cd_survey *survey, const char *file)
 {
-    const char *path = cd_path_join(survey->arena, survey->os, survey->facts->torch.folder, file);
+    const char *path = cd_path_in(survey, notes_of(survey)->folder, file);
     const char *text = cd_or(cd_read_text(survey->host, survey->arena, path, SOURCE_LIMIT), "");
     return cd_replace(survey->arena, text, "\r", "\n");
 }
@@ -54,7 +61,7 @@ static void add_folders_in_flags(cd_survey *survey, const char *variable, const 
 /* setuptools gives these flags to the C++ compiler, and conda's activation puts the toolkit's folders there. */
 static void note_flags(cd_survey *survey)
 {
-    cd_torch_facts *torch = &survey->facts->torch;
+    cd_torch_facts *torch = notes_of(survey);
     cd_strings variables = CD_STRINGS(survey->arena, "CFLAGS", "CPPFLAGS", "CXXFLAGS");
     CD_EACH (const char, variable, variables) {
         add_folders_in_flags(survey, variable, "-I", &torch->flag_include_folders);
@@ -81,30 +88,46 @@ static void note_tools(cd_survey *survey)
         cd_note_on_path(survey, program);
     note_programs_in(survey, "PYTORCH_NVCC");
     note_programs_in(survey, "CXX");
-    survey->facts->torch.default_root = default_root(survey);
+    notes_of(survey)->default_root = default_root(survey);
 
-    const cd_toolchain *picked = cd_resolve(survey->arena, survey->facts, CD_TOOL_PYTORCH);
+    if (survey->os == CD_LINUX)
+        note_flags(survey);
+}
+
+void cd_look_at_torch(cd_survey *survey, const cd_toolchain *picked)
+{
+    if (!picked->available && !cd_is_judged(picked))
+        return;
     const char *root = cd_torch_root(picked).path;
     if (root) {
         cd_note_place(survey, root);
-        cd_note_place(survey, cd_path_join(survey->arena, survey->os, root, "lib64"));
-        cd_note_place(survey, cd_path_join(survey->arena, survey->os, root, "lib"));
+        cd_note_place(survey, cd_path_in(survey, root, "lib64"));
+        cd_note_place(survey, cd_path_in(survey, root, "lib"));
     }
-    cd_strings nvccs = CD_STRINGS(survey->arena, picked->nvcc_choice.path, cd_torch_root_nvcc(picked));
+    cd_strings nvccs = CD_STRINGS(survey->arena, picked->cuda_choice.path, cd_torch_root_nvcc(picked));
     CD_EACH (const char, nvcc, nvccs) {
         cd_note_place(survey, nvcc);
         cd_note_nvcc(survey, nvcc, true);
     }
-    if (survey->os == CD_LINUX) {
-        note_flags(survey);
+    if (survey->os == CD_LINUX)
         note_cxx(survey, picked);
-    }
 }
 
-void cd_probe_torch(cd_survey *survey)
+/* A pip that is named with its folder belongs to the Python beside it. */
+static const char *folder_of_command(const cd_survey *survey)
 {
-    cd_torch_facts *torch = &survey->facts->torch;
-    torch->python = cd_find_python(survey);
+    const cd_build *build = &survey->facts->build;
+    if (build->tool != &cd_pip_tool || !cd_path_has_folder(survey->os, build->program))
+        return NULL;
+    const char *path =
+        cd_path_absolute(survey->arena, survey->os, survey->facts->system.current_folder, build->program);
+    return cd_folder_of(survey, cd_path_clean(survey->arena, survey->os, path));
+}
+
+void cd_discover_torch(cd_survey *survey)
+{
+    cd_torch_facts *torch = notes_of(survey);
+    torch->python = cd_find_python(survey, folder_of_command(survey));
     torch->folder = cd_find_package(survey, &torch->python, "torch", "version.py");
     if (torch->folder) {
         torch->found = CD_YES;
@@ -116,6 +139,6 @@ void cd_probe_torch(cd_survey *survey)
     bool builds_cuda = torch->folder && torch->has_cuda != CD_NO;
     if (builds_cuda)
         cd_parse_cpp_extension(survey->arena, source_of(survey, "utils/cpp_extension.py"), &torch->extension);
-    if (builds_cuda || survey->facts->build.tool == CD_TOOL_PYTORCH)
+    if (builds_cuda || survey->facts->build.tool == &cd_pip_tool)
         note_tools(survey);
 }

@@ -1,13 +1,13 @@
-/* Finding a Python's packages, and reading torch's sources, without starting anything. */
+/* Reading torch's sources without starting anything, and building a trial as it would. */
 #ifndef CUDADOCTOR_TOOLS_PIP_PROBE_H
 #define CUDADOCTOR_TOOLS_PIP_PROBE_H
 
-#include "doctor/examine.h"
+#include "core/trial.h"
+#include "tools/pip/facts.h"
 
-/* The Python that `python` or `pip` would be in this shell. `program` is NULL if there is none. */
-cd_python cd_find_python(const cd_survey *survey);
-/* The folder of the package that holds `file`, as that Python would import it; NULL if there is none. */
-const char *cd_find_package(const cd_survey *survey, const cd_python *python, const char *name, const char *file);
+void cd_discover_torch(cd_survey *survey);
+void cd_look_at_torch(cd_survey *survey, const cd_toolchain *picked);
+void cd_plan_pytorch_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan);
 
 /* torch/version.py and torch/utils/cpp_extension.py */
 void cd_parse_torch_version(cd_arena *arena, const char *text, cd_torch_facts *torch);

@@ -1,16 +1,10 @@
 /* A CUDAExtension, built by setuptools through torch.utils.cpp_extension. */
 #include "machine/driver/resolve.h"
+#include "machine/msvc/resolve.h"
+#include "tools/pip/facts.h"
 #include "tools/pip/resolve.h"
 
-static const char *below(const cd_toolchain *picked, const char *folder, const char *name)
-{
-    return cd_path_join(picked->arena, picked->os, folder, name);
-}
-
-static const char *absolute(const cd_toolchain *picked, const char *path)
-{
-    return path ? cd_path_absolute(picked->arena, picked->os, picked->facts->system.current_folder, path) : NULL;
-}
+#include <limits.h>
 
 /* Two levels up as text: links are not followed. */
 static cd_choice root_above(const cd_toolchain *picked, cd_choice nvcc)
@@ -27,17 +21,17 @@ cd_choice cd_torch_root(const cd_toolchain *picked)
     for (size_t i = 0; i < CD_COUNT(variables); i++) {
         const char *value = cd_variable_of(picked, variables[i]);
         if (value)
-            return (cd_choice){value, variables[i], variables[i], false, absolute(picked, value)};
+            return (cd_choice){value, variables[i], variables[i], false, cd_absolute(picked, value)};
     }
     cd_choice on_path = cd_choose_from_path(picked, "nvcc");
     if (on_path.path)
         return root_above(picked, on_path);
-    return (cd_choice){.source = "PyTorch's default folder", .path = picked->facts->torch.default_root};
+    return (cd_choice){.source = "PyTorch's default folder", .path = cd_torch_in(picked->facts)->default_root};
 }
 
 const char *cd_torch_root_nvcc(const cd_toolchain *picked)
 {
-    return below(picked, cd_torch_root(picked).path, cd_program_file(picked->arena, picked->os, "bin/nvcc"));
+    return cd_below(picked, cd_torch_root(picked).path, cd_program_file(picked->arena, picked->os, "bin/nvcc"));
 }
 
 static cd_strings words_of(const cd_toolchain *picked, const char *variable)
@@ -58,7 +52,7 @@ static cd_choice choose_nvcc(const cd_toolchain *picked)
         return cd_choose(picked, picked->facts->build.nvcc, "--nvcc");
     /* PYTORCH_NVCC is a command such as "ccache nvcc", and only the Ninja backend reads it. */
     cd_strings command = words_of(picked, "PYTORCH_NVCC");
-    if (picked->facts->torch.extension.reads_nvcc_variable && cd_choose_from_path(picked, "ninja").path)
+    if (cd_torch_in(picked->facts)->extension.reads_nvcc_variable && cd_choose_from_path(picked, "ninja").path)
         CD_EACH (const char, word, command)
             if (command.count == 1 || cd_starts_with(cd_path_name(picked->arena, picked->os, word), "nvcc"))
                 return choose_word(picked, word, "PYTORCH_NVCC");
@@ -88,7 +82,7 @@ cd_choice cd_torch_cxx(const cd_toolchain *picked)
 
 cd_strings cd_torch_arch_list(const cd_toolchain *picked)
 {
-    const cd_extension_rules *rules = &picked->facts->torch.extension;
+    const cd_extension_rules *rules = &cd_torch_in(picked->facts)->extension;
     const char *list = cd_variable_of(picked, "TORCH_CUDA_ARCH_LIST");
     if (!list || (cd_equals(list, "native") && (rules->takes_native || !rules->archs.known)))
         return (cd_strings){0};
@@ -101,7 +95,7 @@ cd_strings cd_torch_arch_list(const cd_toolchain *picked)
 
 bool cd_torch_accepts_arch(const cd_toolchain *picked, const char *entry)
 {
-    cd_strings accepted = picked->facts->torch.extension.archs;
+    cd_strings accepted = cd_torch_in(picked->facts)->extension.archs;
     const char *number = cd_until(picked->arena, entry, "+");
     if (!cd_equals(entry, number) && !cd_equals(cd_after(entry, "+"), "PTX"))
         return false;
@@ -120,7 +114,7 @@ int cd_torch_newest_arch(cd_version cuda)
 /* torch builds for each GPU, but for nothing newer than it was itself built for, and adds PTX to the last. */
 static void add_archs_of_gpus(cd_toolchain *picked)
 {
-    int newest = cd_torch_newest_arch(picked->facts->torch.cuda);
+    int newest = cd_torch_newest_arch(cd_torch_in(picked->facts)->cuda);
     cd_gpus gpus = cd_visible_gpus(picked->arena, picked->facts);
     cd_strings capabilities = {0};
     CD_EACH (const cd_gpu, gpu, gpus)
@@ -129,7 +123,8 @@ static void add_archs_of_gpus(cd_toolchain *picked)
     cd_strings_sort(&capabilities);
     CD_EACH (const char, capability, capabilities) {
         const char *ptx = capability_index + 1 == capabilities.count ? "+PTX" : "";
-        cd_add_arch(picked, cd_format(picked->arena, "%s%s", capability, ptx), "the visible GPUs");
+        cd_add_arch(picked, cd_format(picked->arena, "%s%s", capability, ptx), CD_ARCH_OF_BUILD_TOOL,
+                    "the visible GPUs");
     }
 }
 
@@ -140,7 +135,7 @@ static void add_archs(cd_toolchain *picked)
     cd_strings listed = cd_torch_arch_list(picked);
     CD_EACH (const char, entry, listed)
         if (cd_torch_accepts_arch(picked, entry) && cd_is_digit(entry[0]))
-            cd_add_arch(picked, entry, "TORCH_CUDA_ARCH_LIST");
+            cd_add_arch(picked, entry, CD_ARCH_OF_BUILD_TOOL, "TORCH_CUDA_ARCH_LIST");
     if (!listed.known)
         add_archs_of_gpus(picked);
 }
@@ -155,15 +150,15 @@ static const char *library_folder_name(const cd_toolchain *picked, const char *r
 {
     if (picked->os == CD_WINDOWS)
         return "lib/x64";
-    bool only_lib = cd_is_gone(picked->facts, below(picked, root, "lib64")) &&
-                    cd_kind_at(picked->facts, below(picked, root, "lib")) == CD_KIND_FOLDER;
+    bool only_lib = cd_is_gone(picked->facts, cd_below(picked, root, "lib64")) &&
+                    cd_kind_at(picked->facts, cd_below(picked, root, "lib")) == CD_KIND_FOLDER;
     return only_lib ? "lib" : "lib64";
 }
 
 cd_strings cd_torch_arguments(const cd_toolchain *picked, const char *root)
 {
     cd_arena *arena = picked->arena;
-    const cd_torch_facts *torch = &picked->facts->torch;
+    const cd_torch_facts *torch = cd_torch_in(picked->facts);
     const char *cudnn = cd_or(cd_variable_of(picked, "CUDNN_HOME"), cd_variable_of(picked, "CUDNN_PATH"));
     const char *lib = library_folder_name(picked, root);
 
@@ -174,18 +169,18 @@ cd_strings cd_torch_arguments(const cd_toolchain *picked, const char *root)
         cd_strings_add(arena, &arguments, "--use-local-env");
     if (torch->extension.conforming_preprocessor && picked->os == CD_WINDOWS)
         add_option(picked, &arguments, "-Xcompiler", "/Zc:preprocessor");
-    add_option(picked, &arguments, "-I", below(picked, root, "include"));
+    add_option(picked, &arguments, "-I", cd_below(picked, root, "include"));
     if (torch->extension.reads_include_variable)
         add_option(picked, &arguments, "-I", cd_variable_of(picked, "CUDA_INC_PATH"));
-    add_option(picked, &arguments, "-I", below(picked, cudnn, "include"));
+    add_option(picked, &arguments, "-I", cd_below(picked, cudnn, "include"));
 
     CD_EACH (const char, folder, torch->flag_library_folders)
         add_option(picked, &arguments, "-L", folder);
-    add_option(picked, &arguments, "-L", below(picked, root, lib));
-    add_option(picked, &arguments, "-L", below(picked, cudnn, lib));
+    add_option(picked, &arguments, "-L", cd_below(picked, root, lib));
+    add_option(picked, &arguments, "-L", cd_below(picked, cudnn, lib));
     /* A Python outside /usr, such as conda's, adds its own library folder to every link. */
     if (picked->os == CD_LINUX && !cd_equals(torch->python.prefix, "/usr"))
-        add_option(picked, &arguments, "-L", below(picked, torch->python.prefix, "lib"));
+        add_option(picked, &arguments, "-L", cd_below(picked, torch->python.prefix, "lib"));
     return arguments;
 }
 
@@ -204,20 +199,36 @@ cd_strings cd_torch_cxx_include_folders(const cd_toolchain *picked)
     cd_strings own = picked->settings ? picked->settings->include_folders : (cd_strings){0};
     cd_strings folders = without_those_of_nvcc(picked, picked->include_folders, own, picked->arguments.include_folders);
     bool known = folders.known;
-    cd_strings_add_all(picked->arena, &folders, picked->facts->torch.flag_include_folders);
+    cd_strings_add_all(picked->arena, &folders, cd_torch_in(picked->facts)->flag_include_folders);
     folders.known = known;
     return folders;
 }
 
-void cd_resolve_pytorch(cd_toolchain *picked)
+cd_invocation cd_invoke_pytorch(cd_toolchain *picked)
 {
-    const cd_torch_facts *torch = &picked->facts->torch;
+    const cd_torch_facts *torch = cd_torch_in(picked->facts);
     picked->available = torch->found == CD_YES && torch->has_cuda != CD_NO;
     add_archs(picked);
     cd_add_need(picked, cd_component_named("cudart"), "PyTorch", false);
     cd_add_need(picked, cd_component_named("cccl"), "PyTorch", false);
-    cd_resolve_nvcc_run(picked, choose_nvcc(picked), choose_ccbin(picked),
-                        cd_torch_arguments(picked, cd_torch_root(picked).path));
+    picked->framework = "torch";
+    picked->framework_release = torch->cuda;
+    cd_invocation invocation = {.compiler = choose_nvcc(picked),
+                                .host_compiler = choose_ccbin(picked),
+                                .arguments = cd_torch_arguments(picked, cd_torch_root(picked).path),
+                                .may_pass_more = true};
+    if (picked->os == CD_WINDOWS && !cd_variable_of(picked, "VSCMD_ARG_TGT_ARCH") &&
+        !cd_variable_of(picked, "DISTUTILS_USE_SDK"))
+        invocation.studio =
+            (cd_activation){.source = "the newest Visual Studio",
+                            .toolset = cd_toolset_from_vcvars(picked, cd_newest_studio(picked->facts, INT_MAX)),
+                            .vcvars_caller = "setuptools"};
+    return invocation;
+}
+
+void cd_complete_pytorch(cd_toolchain *picked)
+{
+    const cd_torch_facts *torch = cd_torch_in(picked->facts);
     if (picked->standard && picked->standard == torch->extension.standard)
         picked->standard_source = "PyTorch";
 

@@ -2,7 +2,12 @@
 #ifndef CUDADOCTOR_TOOLS_PIP_RESOLVE_H
 #define CUDADOCTOR_TOOLS_PIP_RESOLVE_H
 
-#include "core/toolchain.h"
+#include "core/build_tool.h"
+
+extern const cd_build_tool cd_pip_tool;
+
+cd_invocation cd_invoke_pytorch(cd_toolchain *picked);
+void cd_complete_pytorch(cd_toolchain *picked);
 
 /* Its CUDA_HOME. `path` is NULL if it finds none. */
 cd_choice cd_torch_root(const cd_toolchain *picked);

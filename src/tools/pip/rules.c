@@ -1,6 +1,10 @@
 /* What torch.utils.cpp_extension checks before it compiles anything. No trial of nvcc can disprove these. */
-#include "machine/driver/rules.h"
+#include "tools/pip/rules.h"
+#include "core/alternatives.h"
+#include "core/fit.h"
+#include "core/fixes.h"
 #include "machine/driver/resolve.h"
+#include "tools/pip/facts.h"
 #include "tools/pip/resolve.h"
 
 static cd_finding *add_refusal(cd_findings *out, cd_rule_id rule, const char *message)
@@ -14,7 +18,7 @@ static void no_torch(const cd_torch_facts *torch, cd_findings *out)
 {
     const cd_python *python = &torch->python;
     const char *name = cd_or(python->program, "the active Python");
-    cd_finding *finding = add_refusal(out, CD_LIBRARY_MISSING,
+    cd_finding *finding = add_refusal(out, CD_TORCH_MISSING,
                                       python->source ? cd_format(out->arena, "%s has no torch", name)
                                                      : "no Python, and so no torch, is on PATH");
     if (torch->found == CD_UNKNOWN) {
@@ -32,7 +36,7 @@ static void no_torch(const cd_torch_facts *torch, cd_findings *out)
 
 static void torch_without_cuda(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_torch_facts *torch = &picked->facts->torch;
+    const cd_torch_facts *torch = cd_torch_in(picked->facts);
     cd_finding *finding = cd_add_finding(out, CD_TORCH_CUDA_MISMATCH, CD_ERROR,
                                          "torch %s was built for %s, so it cannot build a CUDA extension",
                                          cd_or(torch->version, "?"), torch->rocm ? "AMD's ROCm" : "the CPU only");
@@ -45,7 +49,7 @@ static void torch_without_cuda(const cd_toolchain *picked, cd_findings *out)
 static void releases_differ(const cd_toolchain *picked, cd_findings *out)
 {
     cd_arena *arena = out->arena;
-    const cd_torch_facts *torch = &picked->facts->torch;
+    const cd_torch_facts *torch = cd_torch_in(picked->facts);
     const cd_nvcc *nvcc = cd_nvcc_at(picked->facts, cd_torch_root_nvcc(picked));
     const cd_toolkit *toolkit = nvcc ? cd_toolkit_at(picked->facts, nvcc->toolkit) : picked->toolkit;
     if (!toolkit || !cd_releases_differ(toolkit->version, torch->cuda))
@@ -56,8 +60,7 @@ static void releases_differ(const cd_toolchain *picked, cd_findings *out)
     cd_finding *finding = cd_add_finding(out, CD_TORCH_CUDA_MISMATCH, fatal ? CD_ERROR : CD_WARNING,
                                          "torch was built with CUDA %s, but builds extensions with %s%s", wanted,
                                          cd_toolkit_title(arena, toolkit), fatal ? "" : ", which usually works");
-    cd_add_evidence(finding, "%s has cuda = '%s'", cd_path_join(arena, picked->os, torch->folder, "version.py"),
-                    wanted);
+    cd_add_evidence(finding, "%s has cuda = '%s'", cd_below(picked, torch->folder, "version.py"), wanted);
     cd_add_evidence(finding, "it takes %s, from %s", cd_or(cd_torch_root_nvcc(picked), toolkit->nvcc),
                     cd_torch_root(picked).source);
 
@@ -79,6 +82,7 @@ static void refuse_if_empty(const cd_toolchain *picked, cd_findings *out, const 
         return;
     cd_finding *finding =
         add_refusal(out, rule, cd_format(out->arena, "%s is set but empty, so PyTorch %s", name, effect));
+    finding->subject = name;
     cd_add_evidence(finding, "%s=''", name);
     cd_fix_summary(finding, "Unset it");
     cd_fix_change(finding, CD_UNSET, name, NULL);
@@ -123,14 +127,14 @@ static void arch_list_empty(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_facts *facts = picked->facts;
     cd_gpus gpus = cd_visible_gpus(out->arena, facts);
-    bool too_old = !cd_driver_serves(&facts->driver, facts->torch.cuda);
+    bool too_old = !cd_driver_serves(&facts->driver, cd_torch_in(facts)->cuda);
     if (!too_old && (!gpus.known || gpus.count))
         return;
     cd_finding *finding = cd_add_finding(out, CD_TORCH_ARCH_LIST_EMPTY, CD_ERROR,
                                          "PyTorch can use no GPU here, and TORCH_CUDA_ARCH_LIST names no architecture");
     if (too_old)
         cd_add_evidence(finding, "the driver is too old for a torch built with CUDA %s",
-                        cd_release_text(out->arena, facts->torch.cuda));
+                        cd_release_text(out->arena, cd_torch_in(facts)->cuda));
     cd_add_evidence(finding, "an extension that passes its own -gencode needs no list; name those with --arch");
     cd_fix_summary(finding, "Name the GPUs that will run the extension");
     const char *suggested = suggested_archs(picked);
@@ -165,7 +169,8 @@ static void arch_list_unknown(const cd_toolchain *picked, cd_findings *out, cd_s
     cd_finding *finding = add_refusal(out, CD_ARCH_UNSUPPORTED,
                                       cd_format(out->arena, "this torch does not accept %s in TORCH_CUDA_ARCH_LIST",
                                                 cd_join(out->arena, unknown, ", ")));
-    cd_strings accepted = picked->facts->torch.extension.archs;
+    finding->subject = "TORCH_CUDA_ARCH_LIST";
+    cd_strings accepted = cd_torch_in(picked->facts)->extension.archs;
     cd_add_evidence(finding, "TORCH_CUDA_ARCH_LIST=%s", cd_variable_of(picked, "TORCH_CUDA_ARCH_LIST"));
     if (accepted.count)
         cd_add_evidence(finding, "its cpp_extension.py knows %s, one blank or semicolon apart",
@@ -188,11 +193,26 @@ static void distutils_use_sdk_unset(const cd_toolchain *picked, cd_findings *out
     cd_fix_change(finding, CD_SET, "DISTUTILS_USE_SDK", "1");
 }
 
+/* torch's own kernels, which no setting of this build changes. */
+static void torch_lacks_gpu(const cd_toolchain *picked, cd_findings *out, const cd_gpu *gpu)
+{
+    const cd_torch_facts *torch = cd_torch_in(picked->facts);
+    bool gpu_too_new = gpu->arch / 10 > cd_torch_newest_arch(torch->cuda) / 10 && cd_version_below(torch->cuda, 12, 8);
+    bool gpu_too_old = gpu->arch < 75 && cd_version_at_least(torch->cuda, 13, 0);
+    if (!gpu_too_new && !gpu_too_old)
+        return;
+    cd_finding *finding = cd_add_finding(out, CD_GPU_ARCH_NOT_BUILT, CD_WARNING,
+                                         "this torch was built with CUDA %s, which has no machine code for %s",
+                                         cd_release_text(out->arena, torch->cuda), cd_gpu_title(out->arena, gpu));
+    finding->subject = cd_format(out->arena, "torch on %d", gpu->arch);
+    cd_add_evidence(finding, "the extension may run, but torch's own kernels will not");
+    cd_fix_summary(finding, "Install a torch built with %s CUDA", gpu_too_new ? "a newer" : "an older");
+}
+
 void cd_judge_pytorch(const cd_toolchain *picked, cd_findings *out)
 {
-    const cd_torch_facts *torch = &picked->facts->torch;
-    if (picked->tool != CD_TOOL_PYTORCH)
-        return;
+    const cd_torch_facts *torch = cd_torch_in(picked->facts);
+
     if (torch->found != CD_YES) {
         no_torch(torch, out);
         return;
@@ -205,6 +225,10 @@ void cd_judge_pytorch(const cd_toolchain *picked, cd_findings *out)
     empty_variables(picked, out);
     distutils_use_sdk_unset(picked, out);
     cd_judge_extension_needs(picked, out);
+    cd_gpus gpus = cd_visible_gpus(out->arena, picked->facts);
+    CD_EACH (const cd_gpu, gpu, gpus)
+        if (picked->toolkit && cd_driver_serves(&picked->facts->driver, torch->cuda))
+            torch_lacks_gpu(picked, out, gpu);
 
     /* --arch stands for the extension's own flags, and with those torch does not look at the list. */
     cd_strings entries = cd_torch_arch_list(picked);

@@ -1,6 +1,7 @@
 /* The trial of a PyTorch extension: the commands that cpp_extension would run, on a file without torch's own headers,
    which take a minute to compile. */
-#include "doctor/examine.h"
+#include "core/files.h"
+#include "tools/pip/probe.h"
 #include "tools/pip/resolve.h"
 
 static cd_strings common_flags(cd_arena *arena)
@@ -34,7 +35,7 @@ static void plan_linux(cd_survey *survey, const cd_toolchain *picked, cd_trial_p
 {
     cd_toolchain compiling = *picked;
     compiling.options.compile_only = true;
-    cd_strings command = cd_trial_command(&compiling);
+    cd_strings command = picked->cuda->trial_command(&compiling);
     cd_strings_add_all(survey->arena, &command, common_flags(survey->arena));
     cd_strings_add_all(survey->arena, &command, CD_STRINGS(survey->arena, "--compiler-options", "-fPIC"));
     cd_add_trial_step(survey, plan, command);
@@ -42,7 +43,7 @@ static void plan_linux(cd_survey *survey, const cd_toolchain *picked, cd_trial_p
     const cd_compiler *cxx = cd_compiler_at(survey->facts, cd_torch_cxx(picked).path);
     if (cxx && cxx->family != CD_FAMILY_UNKNOWN) {
         cd_add_trial_step(survey, plan, link_command(picked, cxx->path));
-        plan->program = cd_path_join(survey->arena, survey->os, plan->folder, "trial");
+        plan->program = cd_path_in(survey, plan->folder, "trial");
     }
 }
 
@@ -57,7 +58,7 @@ static void plan_windows(cd_survey *survey, const cd_toolchain *picked, cd_trial
             if (!cd_equals(argument, "--use-local-env"))
                 cd_strings_add(survey->arena, &building.arguments.safe, argument);
     }
-    cd_plan_nvcc_trial(survey, &building, plan);
+    cd_plan_compiler_trial(survey, &building, plan);
     cd_strings *command = &plan->steps.items[0]->argv;
     cd_strings_add_all(survey->arena, command, common_flags(survey->arena));
     cd_strings_add_all(survey->arena, command, CD_STRINGS(survey->arena, "-Xcompiler", "/MD,/EHsc"));

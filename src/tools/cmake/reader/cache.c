@@ -1,5 +1,5 @@
 /* A build folder: CMakeCache.txt, and what CMake wrote down when it identified the CUDA compiler. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <string.h>
 
@@ -42,7 +42,7 @@ static void read_identification(const cd_project_reading *reading, cd_cmake_cach
         cd_format(arena, "CMakeFiles/%s/CMakeCUDACompiler.cmake", cd_version_text(arena, cache->version));
     const char *path = cd_path_join(arena, reading->facts->system.os, cache->folder, label);
     const char *text = cd_read_text(reading->host, arena, path, LARGEST_COMPILER_FILE);
-    cd_script script = {0};
+    cd_cmake_script script = {0};
     cd_parse_script(arena, cd_or(text, ""), &script);
     CD_EACH (const cd_statement, statement, script.statements) {
         if (!cd_equals(statement->name, "set") || statement->words.count != 2)

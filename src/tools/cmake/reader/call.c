@@ -1,7 +1,5 @@
 /* The arguments of a cmake command. */
-#include "reader.h"
-
-#include <string.h>
+#include "tools/cmake/reader/reader.h"
 
 typedef struct call_reader {
     const cd_project_reading *reading;

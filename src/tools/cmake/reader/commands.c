@@ -1,5 +1,5 @@
 /* The commands that set variables or bring in other files, and the table of all that are followed. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* if() and generator expressions, with "unknown" as a third answer. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <string.h>
 

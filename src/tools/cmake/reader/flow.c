@@ -1,5 +1,5 @@
 /* Files, blocks and calls. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <string.h>
 
@@ -13,21 +13,21 @@ typedef struct ending {
     outcome perhaps;
 } ending;
 
-static ending read_statements(cd_reader *reader, const cd_script *script, size_t first, size_t end);
+static ending read_statements(cd_reader *reader, const cd_cmake_script *script, size_t first, size_t end);
 
 static outcome farther(outcome a, outcome b)
 {
     return a > b ? a : b;
 }
 
-static cd_word_list words_of(cd_reader *reader, const cd_script *script, size_t index)
+static cd_word_list words_of(cd_reader *reader, const cd_cmake_script *script, size_t index)
 {
     reader->script = script;
     reader->line = script->statements.items[index]->line;
     return cd_expand(reader, script->statements.items[index]->words);
 }
 
-static cd_strings arguments_of(cd_reader *reader, const cd_script *script, size_t index)
+static cd_strings arguments_of(cd_reader *reader, const cd_cmake_script *script, size_t index)
 {
     cd_word_list words = words_of(reader, script, index);
     cd_strings arguments = {0};
@@ -36,7 +36,7 @@ static cd_strings arguments_of(cd_reader *reader, const cd_script *script, size_
     return arguments;
 }
 
-static ending read_body(cd_reader *reader, const cd_script *script, size_t header, bool doubtful)
+static ending read_body(cd_reader *reader, const cd_cmake_script *script, size_t header, bool doubtful)
 {
     reader->doubt += doubtful;
     ending end = read_statements(reader, script, header + 1, script->statements.items[header]->partner);
@@ -44,12 +44,12 @@ static ending read_body(cd_reader *reader, const cd_script *script, size_t heade
     return doubtful ? (ending){.perhaps = farther(end.surely, end.perhaps)} : end;
 }
 
-static bool opens_a_block(const cd_script *script, size_t index)
+static bool opens_a_block(const cd_cmake_script *script, size_t index)
 {
     return index < script->statements.count && script->statements.items[index]->partner;
 }
 
-static ending read_if(cd_reader *reader, const cd_script *script, size_t header)
+static ending read_if(cd_reader *reader, const cd_cmake_script *script, size_t header)
 {
     ending end = {0};
     bool doubtful = false;
@@ -91,7 +91,7 @@ static ending leave_loop(ending end)
     return (ending){end.surely == RETURNS ? RETURNS : GOES_ON, end.perhaps == RETURNS ? RETURNS : GOES_ON};
 }
 
-static ending read_foreach(cd_reader *reader, const cd_script *script, size_t header)
+static ending read_foreach(cd_reader *reader, const cd_cmake_script *script, size_t header)
 {
     cd_strings arguments = arguments_of(reader, script, header);
     cd_strings items = loop_items(reader, arguments);
@@ -105,14 +105,14 @@ static ending read_foreach(cd_reader *reader, const cd_script *script, size_t he
     return leave_loop(end);
 }
 
-static ending read_while(cd_reader *reader, const cd_script *script, size_t header)
+static ending read_while(cd_reader *reader, const cd_cmake_script *script, size_t header)
 {
     if (cd_decide(reader, words_of(reader, script, header)) == CD_NO)
         return (ending){0};
     return leave_loop(read_body(reader, script, header, true));
 }
 
-static ending read_block(cd_reader *reader, const cd_script *script, size_t header)
+static ending read_block(cd_reader *reader, const cd_cmake_script *script, size_t header)
 {
     cd_strings arguments = arguments_of(reader, script, header);
     if (cd_strings_has(arguments, "SCOPE_FOR") && !cd_strings_has(arguments, "VARIABLES"))
@@ -126,7 +126,7 @@ static ending read_block(cd_reader *reader, const cd_script *script, size_t head
     return end;
 }
 
-static void define_routine(cd_reader *reader, const cd_script *script, size_t header)
+static void define_routine(cd_reader *reader, const cd_cmake_script *script, size_t header)
 {
     cd_strings arguments = arguments_of(reader, script, header);
     if (!arguments.count)
@@ -177,7 +177,7 @@ static ending call(cd_reader *reader, const cd_routine *routine, cd_strings argu
     return end;
 }
 
-static ending read_plain(cd_reader *reader, const cd_script *script, size_t index)
+static ending read_plain(cd_reader *reader, const cd_cmake_script *script, size_t index)
 {
     const char *name = script->statements.items[index]->name;
     if (cd_is_one_of(name, "break continue"))
@@ -205,7 +205,7 @@ static ending read_plain(cd_reader *reader, const cd_script *script, size_t inde
     return (ending){0};
 }
 
-static ending read_statement(cd_reader *reader, const cd_script *script, size_t index)
+static ending read_statement(cd_reader *reader, const cd_cmake_script *script, size_t index)
 {
     const char *name = script->statements.items[index]->name;
     if (!opens_a_block(script, index))
@@ -223,7 +223,7 @@ static ending read_statement(cd_reader *reader, const cd_script *script, size_t 
     return (ending){0};
 }
 
-static ending read_statements(cd_reader *reader, const cd_script *script, size_t first, size_t end)
+static ending read_statements(cd_reader *reader, const cd_cmake_script *script, size_t first, size_t end)
 {
     ending result = {0};
     int doubt = reader->doubt;
@@ -254,15 +254,15 @@ static const char *label_of(cd_reader *reader, const char *path)
 }
 
 /* Each file is parsed once, however often it is read. */
-static const cd_script *script_at(cd_reader *reader, const char *path)
+static const cd_cmake_script *script_at(cd_reader *reader, const char *path)
 {
     cd_project_reading *reading = reader->reading;
-    CD_EACH (const cd_script, script, reading->scripts)
+    CD_EACH (const cd_cmake_script, script, reading->scripts)
         if (cd_equals(script->path, path))
             return script;
     const char *text = cd_read_text(reading->host, reader->arena, path, LARGEST_FILE);
-    cd_script *script = CD_ADD(reader->arena, &reading->scripts);
-    *script = (cd_script){.path = path, .label = label_of(reader, path), .malformed = true};
+    cd_cmake_script *script = CD_ADD(reader->arena, &reading->scripts);
+    *script = (cd_cmake_script){.path = path, .label = label_of(reader, path), .malformed = true};
     if (text) {
         reader->work -= (ptrdiff_t)strlen(text);
         cd_parse_script(reader->arena, text, script);
@@ -280,9 +280,9 @@ void cd_read_file(cd_reader *reader, const char *path)
     reader->work -= WORK_PER_FILE;
     if (cd_symbol_named(reader, path)->guarded)
         return;
-    const cd_script *outer = reader->script;
+    const cd_cmake_script *outer = reader->script;
     int line = reader->line;
-    const cd_script *script = script_at(reader, path);
+    const cd_cmake_script *script = script_at(reader, path);
     const char *outer_folder = cd_binding_of(reader, "CMAKE_CURRENT_LIST_DIR").value;
     cd_bind(reader, "CMAKE_CURRENT_LIST_DIR", with_slashes(reader, cd_path_parent(reader->arena, reader->os, path)));
     read_statements(reader, script, 0, script->statements.count);

@@ -1,5 +1,5 @@
 /* How a project brings in CUDA, and what is set at that moment. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ static const char generator_settings[] =
     "CMAKE_GENERATOR CMAKE_GENERATOR_INSTANCE CMAKE_GENERATOR_TOOLSET CMAKE_GENERATOR_PLATFORM CMAKE_MAKE_PROGRAM "
     "CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_TOOLCHAIN_FILE ENV{CC} ENV{CXX}";
 static const char language_settings[] = "CMAKE_CUDA_COMPILER CMAKE_CUDA_HOST_COMPILER CMAKE_CUDA_COMPILER_FORCED "
-                                        "ENV{CUDACXX} ENV{CUDAHOSTCXX} ENV{CUDAARCHS}";
+                                        "ENV{CUDACXX} ENV{CUDAHOSTCXX} ENV{CUDAARCHS} _CUDA_NVCC_EXECUTABLE";
 static const char search_settings[] =
     "CMAKE_PREFIX_PATH CMAKE_PROGRAM_PATH CMAKE_LIBRARY_PATH ENV{CMAKE_PREFIX_PATH} ENV{PATH} ENV{CUDA_PATH}";
 static const char toolkit_settings[] = "CUDAToolkit_ROOT ENV{CUDAToolkit_ROOT} CUDAToolkit_NVCC_EXECUTABLE "

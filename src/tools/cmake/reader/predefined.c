@@ -1,6 +1,5 @@
 /* The variables that CMake itself defines. CUDA is taken to be found: whether it is, the rules say. */
-#include "reader.h"
-
+#include "tools/cmake/reader/reader.h"
 #include "tools/cmake/resolve.h"
 
 /* Only users and projects set these, so code that was not read makes no difference. */
@@ -103,7 +102,7 @@ const char *cd_predefined_value(cd_reader *reader, const char *name)
     if (cd_starts_with(name, "ENV{"))
         return cd_shown_variable(reader->reading, cd_until(reader->arena, cd_after(name, "{"), "}"));
     if (cd_is_one_of(name, "CMAKE_VERSION CMAKE_MAJOR_VERSION CMAKE_MINOR_VERSION"))
-        return version_value(reader, reader->reading->facts->cmake.version, version_part_of(name));
+        return version_value(reader, cd_cmake_in(reader->reading->facts)->version, version_part_of(name));
     const char *value =
         cd_or(cuda_value(reader, name), cd_or(library_variable(reader, name), compiler_value(reader, name)));
     if (value)

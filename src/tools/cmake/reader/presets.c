@@ -1,7 +1,8 @@
 /* CMakePresets.json and CMakeUserPresets.json. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <cjson/cJSON.h>
+
 #include <string.h>
 
 enum { LARGEST_FILE = 4 * 1024 * 1024, MOST_FILES = 32, MOST_ANCESTORS = 64, DEEPEST_MACRO = 8, MOST_MACROS = 2000 };

@@ -3,6 +3,7 @@
 #define CUDADOCTOR_TOOLS_CMAKE_READER_PROJECT_H
 
 #include "core/toolchain.h"
+#include "tools/cmake/facts.h"
 
 /* What a cmake command line, or just a folder, asks for. */
 typedef struct cd_cmake_call {
@@ -23,7 +24,7 @@ typedef struct cd_project_reading {
     cd_cmake_settings cached;
     /* Lets conditions on the CUDA version and on CUDA:: targets be decided. NULL while the toolkit is unknown. */
     const cd_toolchain *picked;
-    CD_LIST(struct cd_script) scripts;
+    CD_LIST(struct cd_cmake_script) scripts;
 } cd_project_reading;
 
 /* `arguments` follow the program's name. Also reads the preset that they name. */

@@ -2,8 +2,8 @@
 #ifndef CUDADOCTOR_TOOLS_CMAKE_READER_READER_H
 #define CUDADOCTOR_TOOLS_CMAKE_READER_READER_H
 
-#include "script.h"
 #include "tools/cmake/reader/project.h"
+#include "tools/cmake/reader/script.h"
 
 /* Doubt travels inside values, so the certain elements of a list stay certain. The first mark stands for text that
    cannot be known, and the second flags an element that may not be there. */
@@ -21,7 +21,7 @@ typedef struct cd_binding {
 } cd_binding;
 
 typedef struct cd_routine {
-    const cd_script *script;
+    const cd_cmake_script *script;
     size_t header; /* the index of its function() or macro() */
     cd_strings parameters;
 } cd_routine;
@@ -71,7 +71,7 @@ typedef struct cd_reader {
     cd_symbol *symbols[CD_SYMBOL_SLOTS];
     cd_scope *scope;
     CD_LIST(cd_target) targets;
-    const cd_script *script;
+    const cd_cmake_script *script;
     int line;
     int doubt;      /* how many undecided conditions enclose this statement */
     int depth;      /* of blocks, calls and files */

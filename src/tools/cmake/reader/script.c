@@ -1,4 +1,4 @@
-#include "script.h"
+#include "tools/cmake/reader/script.h"
 
 #include <string.h>
 
@@ -129,7 +129,7 @@ static bool is_block(const char *name)
 }
 
 /* A block that is never closed runs to the end of the file. */
-static void pair_blocks(cd_arena *arena, cd_script *script)
+static void pair_blocks(cd_arena *arena, cd_cmake_script *script)
 {
     CD_LIST(cd_statement) open = {0};
     CD_EACH (cd_statement, statement, script->statements) {
@@ -147,7 +147,7 @@ static void pair_blocks(cd_arena *arena, cd_script *script)
     script->malformed |= open.count > 0;
 }
 
-void cd_parse_script(cd_arena *arena, const char *text, cd_script *script)
+void cd_parse_script(cd_arena *arena, const char *text, cd_cmake_script *script)
 {
     scanner in = {.arena = arena, .at = cd_replace(arena, text, "\r\n", "\n"), .line = 1};
     for (skip_blanks_and_comments(&in); *in.at && !in.failed; skip_blanks_and_comments(&in)) {

@@ -20,13 +20,13 @@ typedef struct cd_statement {
     size_t partner;     /* of a statement that opens a block: its elseif, else or end. Otherwise 0 */
 } cd_statement;
 
-typedef struct cd_script {
+typedef struct cd_cmake_script {
     const char *path;
     const char *label; /* the path within the project */
     CD_LIST(cd_statement) statements;
     bool malformed; /* the statements end where the mistake is */
-} cd_script;
+} cd_cmake_script;
 
-void cd_parse_script(cd_arena *arena, const char *text, cd_script *script);
+void cd_parse_script(cd_arena *arena, const char *text, cd_cmake_script *script);
 
 #endif

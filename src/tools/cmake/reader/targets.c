@@ -1,7 +1,7 @@
 /* Targets: the libraries that they link, and the architectures and standard that they are compiled for. */
-#include "reader.h"
-
+#include "tools/cmake/reader/reader.h"
 #include "tools/cmake/resolve.h"
+
 #include <stdint.h>
 #include <string.h>
 

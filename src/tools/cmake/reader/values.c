@@ -1,5 +1,5 @@
 /* Lists, and the marks of doubt in them. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Variables, their scopes and their expansion. */
-#include "reader.h"
+#include "tools/cmake/reader/reader.h"
 
 #include <string.h>
 

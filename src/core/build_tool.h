@@ -1,0 +1,87 @@
+/* What a build tool must provide. src/tools/registry.c lists them. Only `name` and `invoke` are required. */
+#ifndef CUDADOCTOR_CORE_BUILD_TOOL_H
+#define CUDADOCTOR_CORE_BUILD_TOOL_H
+
+#include "core/cuda_compiler.h"
+#include "core/trial.h"
+
+enum {
+    CD_WINDOWS_ONLY = 1 << 0,
+    CD_PASSES_COMMAND_AS_TYPED = 1 << 1, /* the arguments are all of the build, and start from the current folder */
+    CD_LINKS_WITH_CUDA_COMPILER = 1 << 2,
+    CD_NEEDS_DEVELOPER_PROMPT = 1 << 3, /* on Windows it starts the C++ compiler on PATH by itself */
+    CD_HAS_CMAKE_GENERATOR = 1 << 4     /* CMake may have written its project */
+};
+
+/* Another way to judge, and perhaps to start, the command that `run` was given. */
+typedef struct cd_retry {
+    cd_build build;
+    cd_strings command;
+    const char *notice; /* what was changed in the command; such a retry counts only if it cures the build */
+} cd_retry;
+
+typedef struct cd_build_tool {
+    const char *name;        /* as --build spells it */
+    const char *title;       /* NULL where the build is called after its compiler */
+    const char *build_title; /* how the verdict starts, where the title will not do */
+    unsigned traits;
+    const cd_section *section;        /* its own facts */
+    const char *const *project_files; /* that make a folder a --project; ends with NULL */
+    const char *log_clue;             /* the clue by which `explain` knows its logs */
+
+    /* Whether `run`'s command is this tool's. If so, it adds what the command says of the build. `name` is the
+       program's, in lower case on Windows and without ".exe". */
+    bool (*takes_command)(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build);
+    /* Changes `retry` if the command deserves a second look after these findings. */
+    bool (*retries)(const cd_toolchain *judged, const cd_findings *findings, cd_retry *retry);
+
+    /* Called once, to find the tool itself and read its project. */
+    void (*discover)(cd_survey *survey);
+    /* Records what is still unknown of this build. It is called again until it records nothing. */
+    void (*look)(cd_survey *survey, const cd_toolchain *picked);
+    /* Without it, the trial is one command of the CUDA compiler. */
+    void (*plan_trial)(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan);
+
+    /* All the rest is pure. Whether it takes a build that names no tool; of several, the last in the registry does. */
+    bool (*claims)(const cd_toolchain *picked);
+    /* Also sets `available`, and adds the project's needs and architectures. */
+    cd_invocation (*invoke)(cd_toolchain *picked);
+    /* Adjusts what the compiler has worked out, such as the folders that the link searches. */
+    void (*complete)(cd_toolchain *picked);
+    /* Where the arguments depend on the toolkit: what they would be with that one. */
+    cd_strings (*arguments_with)(const cd_toolchain *picked, const cd_toolkit *toolkit);
+
+    cd_check *const *checks;
+    /* Why an error does not stop this project; NULL if it does. */
+    const char *(*excuse)(const cd_toolchain *picked, cd_rule_id rule);
+    /* Its row of the overview; NULL for none. */
+    const char *row_title;
+    const char *(*describe)(const cd_toolchain *picked);
+
+    /* How it is told to use something. Each function gives false to leave that to the compiler's own means. */
+    const char *arch_example;    /* "8.6" */
+    const char *compiler_option; /* "-DCMAKE_CUDA_COMPILER=" */
+    const char *host_compiler_option;
+    const char *const *toolkit_variables; /* those that it reads, even before PATH; ends with NULL */
+    const char *library_variable;         /* a list of folders that it searches for libraries, beside the linker's */
+    const char *after_a_change;           /* ", in a new build folder" */
+    bool (*use_toolkit)(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit);
+    bool (*name_host_compiler)(cd_finding *finding, const cd_toolchain *picked, const char *path);
+    bool (*use_cl)(cd_finding *finding, const cd_toolchain *picked, const cd_compiler *cl);
+    bool (*add_arch)(cd_finding *finding, const cd_toolchain *picked, int arch, bool as_ptx);
+    /* Adds what an error's fix needs before this tool notices it. */
+    void (*finish_fix)(cd_finding *finding, const cd_toolchain *picked);
+} cd_build_tool;
+
+bool cd_tool_has(const cd_toolchain *picked, unsigned traits);
+bool cd_tool_runs_on(const cd_build_tool *tool, cd_os os);
+/* "CMake", or the compiler's name where the user starts that. */
+const char *cd_build_title(const cd_toolchain *picked);
+/* Who looks for the compiler: "CMake", or "this shell". */
+const char *cd_searcher_title(const cd_toolchain *picked);
+/* A program's file name, in lower case on Windows and without ".exe". */
+const char *cd_program_name(cd_arena *arena, cd_os os, const char *path);
+/* Whether the name is the program's, perhaps with a version: pip, pip3, pip3.12. */
+bool cd_is_version_of(const char *name, const char *program);
+
+#endif

@@ -1,0 +1,108 @@
+/* Fixes that make a build pick another toolkit, host compiler or folder. */
+#include "core/fixes.h"
+#include "core/build_tool.h"
+#include "core/fit.h"
+
+void cd_fix_use_toolkit(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit)
+{
+    if (!picked->tool->use_toolkit || !picked->tool->use_toolkit(finding, picked, toolkit))
+        picked->cuda->use_toolkit(finding, picked, toolkit);
+}
+
+void cd_fix_use_compiler(cd_finding *finding, const cd_toolchain *picked, const cd_compiler *compiler)
+{
+    const char *title = cd_compiler_title(picked->arena, compiler);
+    const char *afterwards = cd_or(picked->tool->after_a_change, "");
+    if (picked->cuda->name_host_compiler(finding, picked, compiler->path))
+        cd_fix_summary(finding, "Use the %s that is installed%s", title, afterwards);
+    else
+        cd_fix_summary(finding, "Use %s: give the build %s%s%s", title,
+                       cd_or(picked->tool->host_compiler_option, "-ccbin "),
+                       cd_quote(picked->arena, picked->facts->system.shell, compiler->path),
+                       finding->fix.changes.count ? ", or override its choice" : afterwards);
+}
+
+const char *cd_usual_nvcc_of(const cd_toolkit *toolkit)
+{
+    return toolkit->layout == CD_LAYOUT_DEBIAN ? "/usr/bin/nvcc" : toolkit->nvcc;
+}
+
+static bool is_read_by_tool(const cd_toolchain *picked, const char *variable)
+{
+    const char *const *read = picked->tool->toolkit_variables;
+    return read && cd_strings_has(cd_strings_from(picked->arena, read), variable);
+}
+
+/* Those that are set must agree, and those that this tool reads are set in any case. */
+static void set_root_variable(cd_finding *finding, const cd_toolchain *picked, const char *name, const char *root)
+{
+    const char *old = cd_variable_of(picked, name);
+    if (old ? !cd_same_place(picked->facts, old, root) : is_read_by_tool(picked, name))
+        cd_fix_change(finding, CD_SET, name, root);
+}
+
+/* A variable that names another kind of compiler is the user's choice, and stays. */
+static void set_nvcc_variable(cd_finding *finding, const cd_toolchain *picked, const char *name, const char *nvcc)
+{
+    const char *old = cd_variable_of(picked, name);
+    cd_strings words = cd_split_command(picked->arena, picked->os, old);
+    if (words.count && (!picked->cuda->has_separate_host_compiler ||
+                        cd_compiler_at(picked->facts, cd_choose(picked, words.items[0], name).path)))
+        return;
+    if (old ? !cd_path_equals(picked->os, old, nvcc)
+            : is_read_by_tool(picked, name) && picked->cuda->has_separate_host_compiler)
+        cd_fix_change(finding, CD_SET, name, nvcc);
+}
+
+void cd_fix_switch_variables(cd_finding *finding, const cd_toolchain *picked, const cd_toolkit *toolkit)
+{
+    const char *nvcc = cd_usual_nvcc_of(toolkit);
+    cd_fix_summary(finding, "Use the %s in %s%s", cd_toolkit_title(picked->arena, toolkit), toolkit->root,
+                   cd_or(picked->tool->after_a_change, ""));
+    if (toolkit->nvcc && !cd_path_equals(picked->os, cd_choose_from_path(picked, "nvcc").path, nvcc))
+        cd_fix_change(finding, CD_PREPEND, "PATH", cd_path_parent(picked->arena, picked->os, toolkit->nvcc));
+    set_root_variable(finding, picked, "CUDA_HOME", toolkit->root);
+    set_root_variable(finding, picked, "CUDA_PATH", toolkit->root);
+    set_nvcc_variable(finding, picked, "CUDACXX", nvcc);
+    set_root_variable(finding, picked, "CUDAToolkit_ROOT", toolkit->root);
+    set_nvcc_variable(finding, picked, "PYTORCH_NVCC", nvcc);
+}
+
+void cd_fix_library_folder(cd_finding *finding, const cd_toolchain *picked, const char *folder)
+{
+    cd_fix_change(finding, CD_PREPEND, picked->os == CD_WINDOWS ? "LIB" : "LIBRARY_PATH", folder);
+    if (picked->os == CD_LINUX)
+        cd_fix_change(finding, CD_PREPEND, "LD_LIBRARY_PATH", folder);
+}
+
+void cd_fix_add_nvcc_flag(cd_finding *finding, const cd_toolchain *picked, const char *flag)
+{
+    const char *old = cd_variable_of(picked, "NVCC_APPEND_FLAGS");
+    cd_fix_change(finding, CD_SET, "NVCC_APPEND_FLAGS", old ? cd_format(picked->arena, "%s %s", old, flag) : flag);
+}
+
+static const char *untrusted_program_in(cd_arena *arena, const cd_facts *facts, const char *value)
+{
+    cd_os os = facts->system.os;
+    CD_EACH (const cd_nvcc, nvcc, facts->nvccs)
+        if (nvcc->untrusted && (cd_path_equals(os, value, nvcc->path) ||
+                                cd_path_equals(os, value, cd_path_parent(arena, os, nvcc->path)) ||
+                                (cd_path_equals(os, value, nvcc->toolkit) && cd_path_is_within(os, nvcc->path, value))))
+            return nvcc->path;
+    CD_EACH (const cd_compiler, compiler, facts->compilers)
+        if (compiler->untrusted && cd_contains(value, compiler->path))
+            return compiler->path;
+    return NULL;
+}
+
+void cd_fix_leave_trust_to_user(cd_finding *finding, const cd_facts *facts)
+{
+    CD_EACH (const cd_change, change, finding->fix.changes) {
+        const char *program =
+            change->kind == CD_REMOVE ? NULL : untrusted_program_in(finding->arena, facts, change->value);
+        if (program && cd_fix_is_automatic(&finding->fix)) {
+            cd_add_evidence(finding, "only a file names %s: apply the fix yourself if you trust it", program);
+            finding->fix.needs_trust = true;
+        }
+    }
+}

@@ -1,0 +1,45 @@
+/* What a CUDA compiler's command line asks for, whichever compiler spells it. */
+#ifndef CUDADOCTOR_CORE_OPTIONS_H
+#define CUDADOCTOR_CORE_OPTIONS_H
+
+#include "core/facts.h"
+#include "knowledge/architectures.h"
+
+typedef struct cd_compile_options {
+    const char *ccbin; /* the last one */
+    bool ccbin_from_file;
+    const char *toolkit; /* its root, for a compiler that is no part of one */
+    CD_LIST(cd_arch) archs;
+    const char *standard; /* "c++17" */
+    const char *runtime;  /* -cudart: "none", "shared", "static", "hybrid"; NULL for the default */
+    const char *device_runtime;
+    const char *machine; /* "32", "64" */
+    const char *output;
+    const char *language; /* -x */
+    bool compile_only;
+    const char *phase; /* where it stops then: "-c", "-ptx", ... */
+    bool use_local_env;
+    bool force_cl_env_setup;
+    bool allow_unsupported_compiler;
+    cd_strings include_folders; /* absolute */
+    cd_strings system_include_folders;
+    cd_strings library_folders;
+    cd_strings libraries;
+    cd_strings defines;
+    cd_strings undefines;
+    cd_strings host_options; /* -Xcompiler, one option each */
+    cd_strings inputs;
+    cd_strings options_files;
+    const char *looping_file; /* one that includes itself */
+    const char *unfinished;   /* a last option that lacks its value */
+    cd_strings safe;          /* the arguments that a trial may repeat, without -ccbin */
+    cd_strings left_out;      /* all other options */
+    cd_strings unlisted;      /* those of them that only nvcc itself can vouch for */
+} cd_compile_options;
+
+/* False for a command that only links, or compiles plain C++. */
+bool cd_compiles_cuda(const cd_compile_options *options);
+/* The folder from which the relative paths in the arguments start. */
+const char *cd_command_folder(cd_arena *arena, const cd_facts *facts);
+
+#endif

@@ -1,0 +1,29 @@
+/* What each CUDA release shipped with. An installation's own word comes first; this is the fallback, and gives advice.
+ */
+#ifndef CUDADOCTOR_KNOWLEDGE_RELEASES_H
+#define CUDADOCTOR_KNOWLEDGE_RELEASES_H
+
+#include "base/base.h"
+
+typedef enum { CD_FAMILY_UNKNOWN, CD_GCC, CD_CLANG, CD_NVHPC, CD_INTEL, CD_MSVC } cd_family;
+
+/* What one family's test in host_config.h accepts. A bound of 0 is no bound, or unknown. */
+typedef struct cd_limit {
+    int oldest;
+    int newest;
+    int line;
+} cd_limit;
+
+/* Of a later release, nothing is assumed. */
+cd_version cd_newest_release(void);
+bool cd_is_described_release(cd_version release);
+cd_limit cd_shipped_limit(cd_version release, cd_family family);
+/* The number that host_config.h tests: 14 for GCC 14.2, 1944 for MSVC 19.44. */
+int cd_tested_number(cd_family family, cd_version version);
+cd_answer cd_release_has_standard(cd_version release, int standard);
+
+/* Both are unknown if no described release will do. */
+cd_version cd_first_release_accepting(cd_family family, cd_version compiler);
+cd_version cd_first_release_with_standard(int standard);
+
+#endif

@@ -1,0 +1,24 @@
+/* Finding a Python and its packages, without starting anything. */
+#ifndef CUDADOCTOR_MACHINE_PYTHON_PYTHON_H
+#define CUDADOCTOR_MACHINE_PYTHON_PYTHON_H
+
+#include "core/survey.h"
+
+typedef struct cd_python {
+    const char *program;
+    const char *source; /* "PATH", "VIRTUAL_ENV", "CONDA_PREFIX", "pyenv" */
+    cd_version version;
+    const char *prefix; /* of the installation, which a virtual environment only borrows; NULL if unknown */
+    cd_answer has_headers;
+    cd_strings import_folders; /* those that exist, in the order of search */
+} cd_python;
+
+extern const cd_shape cd_python_shape;
+
+/* The Python that `python` or `pip` would be in this shell, with `first_folder` ahead of PATH if it is given. `program`
+ * is NULL if there is none. */
+cd_python cd_find_python(const cd_survey *survey, const char *first_folder);
+/* The folder of the package that holds `file`, as that Python would import it; NULL if there is none. */
+const char *cd_find_package(const cd_survey *survey, const cd_python *python, const char *name, const char *file);
+
+#endif

@@ -1,0 +1,20 @@
+/* Looking at CMake and its project, and building a trial with it. */
+#ifndef CUDADOCTOR_TOOLS_CMAKE_PROBE_H
+#define CUDADOCTOR_TOOLS_CMAKE_PROBE_H
+
+#include "core/trial.h"
+
+void cd_discover_cmake(cd_survey *survey);
+void cd_look_at_cmake(cd_survey *survey, const cd_toolchain *picked);
+/* Records the folders in which CMake's modules look for the toolkit's libraries. */
+void cd_note_cmake_libraries(cd_survey *survey, const cd_toolchain *picked);
+
+void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan);
+/* The same with the options that choose a generator. A reason to skip that the plan already has is kept. */
+void cd_plan_generator_trial(cd_survey *survey, const cd_toolchain *picked, cd_strings generator, cd_trial_plan *plan);
+/* Flags and architectures reach a shell as they are, so only plain ones are passed on. */
+bool cd_is_plain_for_cmake(const char *text);
+/* NULL for a path that CMake would take for a list or an expression. */
+const char *cd_as_cmake_path(const cd_toolchain *picked, const char *path);
+
+#endif

@@ -1,0 +1,44 @@
+/* The one list of build tools. */
+#include "tools/registry.h"
+
+/* A tool's line here is all that the rest of the program knows of it. */
+/* clang-format off */
+#define BUILD_TOOLS(TOOL) \
+    TOOL(cd_direct_tool) \
+    TOOL(cd_cmake_tool) \
+    TOOL(cd_msbuild_tool) \
+    TOOL(cd_pip_tool)
+/* clang-format on */
+
+#define DECLARE(tool) extern const cd_build_tool tool;
+#define ADDRESS(tool) &tool,
+BUILD_TOOLS(DECLARE)
+static const cd_build_tool *const tools[] = {BUILD_TOOLS(ADDRESS) NULL};
+const cd_build_tool *const *const cd_build_tools = tools;
+
+const cd_build_tool *cd_tool_named(const char *name)
+{
+    for (const cd_build_tool *const *tool = tools; *tool; tool++)
+        if (cd_equals_any_case((*tool)->name, name))
+            return *tool;
+    return NULL;
+}
+
+const cd_build_tool *cd_infer_build(cd_arena *arena, cd_os os, cd_strings command, cd_build *build)
+{
+    build->program = command.items[0];
+    const char *name = cd_program_name(arena, os, build->program);
+    for (const cd_build_tool *const *entry = tools; *entry; entry++) {
+        const cd_build_tool *tool = *entry;
+        if (!tool->takes_command || !tool->takes_command(arena, os, name, command, build))
+            continue;
+        if (!build->tool_named) {
+            build->tool = tool;
+            build->tool_inferred = true;
+            /* A tool that reads projects may find there that the build is another's, as CMake's generators show. */
+            build->tool_named = !tool->project_files;
+        }
+        return tool;
+    }
+    return NULL;
+}
