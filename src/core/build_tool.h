@@ -26,6 +26,7 @@ typedef struct cd_build_tool {
     const char *build_title; /* how the verdict starts, where the title will not do */
     unsigned traits;
     const cd_section *section;        /* its own facts */
+    const char *const *variables;     /* of the environment, that only it reads; ends with NULL */
     const char *const *project_files; /* that make a folder a --project; ends with NULL */
     const char *log_clue;             /* the clue by which `explain` knows its logs */
 

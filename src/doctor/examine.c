@@ -22,6 +22,8 @@ static void discover(cd_survey *survey)
 {
     cd_probe_system(survey);
     cd_probe_environment(survey);
+    for (const cd_build_tool *const *tool = cd_build_tools; *tool; tool++)
+        cd_record_variables(survey, (*tool)->variables);
     cd_probe_temp_folder(survey);
     /* With no trial to run beside, the driver's slow answer is asked for first. */
     if (survey->facts->build.quick)

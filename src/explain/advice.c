@@ -13,6 +13,7 @@
 
 /* clang-format off */
 const cd_advice cd_advice_rows[] = {
+    {CD_NVCC_NOT_FOUND, "!windows !conda", " (in a container, start from a devel image)", NULL, cd_advise_toolkit},
     {CD_NVCC_NOT_FOUND, NULL, "", NULL, cd_advise_toolkit},
     {CD_NVCC_NOT_ON_PATH, "windows", "Open a new terminal, or put the toolkit's bin folder on PATH"},
     {CD_NVCC_NOT_ON_PATH, NULL, "Put the toolkit on PATH, and configure in a new build folder",
@@ -24,7 +25,7 @@ const cd_advice cd_advice_rows[] = {
      "CUDA_HOME={repaired_root}"},
     {CD_CUDA_PATH_INVALID, NULL,
      "Point CUDA_HOME and CUDA_PATH at the folder that holds bin/nvcc, and CUDACXX at that nvcc"},
-    {CD_CUDA_PATH_MISMATCH, "!windows", " for every tool", NULL, cd_advise_one_toolkit},
+    {CD_CUDA_PATH_MISMATCH, "!windows", "", NULL, cd_advise_one_toolkit},
     {CD_CUDA_PATH_MISMATCH, NULL,
      "Point PATH, CUDA_HOME and CUDACXX at one toolkit, or remove the other; then configure in a new build folder",
      "cudadoctor check --verbose"},

@@ -1,21 +1,16 @@
 /* The variables that matter to a build, and the folders of PATH. */
 #include "machine/system/system.h"
 
-/* No other variable is recorded, since any other may hold a secret. */
+/* Only these and each build tool's own are recorded, since any other may hold a secret. */
 static const char *const build_variables[] = {"PATH",
                                               "CUDA_HOME",
                                               "CUDA_PATH",
                                               "CUDA_ROOT",
-                                              "CUDA_TOOLKIT_ROOT",
-                                              "CUDA_BIN_PATH",
                                               "CUDA_INC_PATH",
                                               "CUDAToolkit_ROOT",
                                               "CUDATOOLKIT_ROOT",
                                               "CUDACXX",
                                               "CUDAHOSTCXX",
-                                              "CUDAARCHS",
-                                              "CUDAFLAGS",
-                                              "TORCH_DONT_CHECK_COMPILER_ABI",
                                               "CUDNN_HOME",
                                               "CUDNN_PATH",
                                               "NVCC_PREPEND_FLAGS",
@@ -40,38 +35,27 @@ static const char *const build_variables[] = {"PATH",
                                               "CUDA_LIB_PATH",
                                               "CONDA_PREFIX",
                                               "VIRTUAL_ENV",
-                                              "CMAKE_PREFIX_PATH",
-                                              "CMAKE_PROGRAM_PATH",
-                                              "CMAKE_LIBRARY_PATH",
-                                              "CMAKE_INCLUDE_PATH",
-                                              "CMAKE_GENERATOR",
-                                              "CMAKE_GENERATOR_PLATFORM",
-                                              "CMAKE_GENERATOR_TOOLSET",
-                                              "CMAKE_GENERATOR_INSTANCE",
-                                              "CMAKE_TOOLCHAIN_FILE",
-                                              "TORCH_CUDA_ARCH_LIST",
-                                              "PYTORCH_NVCC",
-                                              "DISTUTILS_USE_SDK",
                                               "NVTOOLSEXT_PATH",
                                               "INCLUDE",
                                               "LIB",
                                               "INCLUDES",
-                                              "LIBRARIES"};
+                                              "LIBRARIES",
+                                              NULL};
 
-static void record_variables(cd_survey *survey)
+void cd_record_variables(cd_survey *survey, const char *const *names)
 {
     cd_env *recorded = &survey->facts->environment;
     recorded->known = true;
-    for (size_t i = 0; i < CD_COUNT(build_variables); i++) {
-        const cd_variable *variable = cd_env_find(&survey->env, survey->os, build_variables[i]);
+    for (; names && *names; names++) {
+        const cd_variable *variable = cd_env_find(&survey->env, survey->os, *names);
         if (variable)
-            cd_env_set(survey->arena, recorded, survey->os, build_variables[i], variable->value);
+            cd_env_set(survey->arena, recorded, survey->os, *names, variable->value);
     }
 }
 
 void cd_probe_environment(cd_survey *survey)
 {
-    record_variables(survey);
+    cd_record_variables(survey, build_variables);
     survey->path = cd_search_folders(survey->arena, survey->facts, &survey->env, "PATH");
     CD_EACH (const char, folder, survey->path)
         cd_note_place(survey, folder);

@@ -17,4 +17,7 @@ const char *cd_unseen_value(const cd_facts *facts, const char *name);
 /* Says so, if there is such a value. */
 void cd_mention_unseen(cd_finding *finding, const cd_facts *facts, const char *name);
 
+/* Puts those that are set into the facts. `names` ends with NULL, or is NULL. */
+void cd_record_variables(cd_survey *survey, const char *const *names);
+
 #endif

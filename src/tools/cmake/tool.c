@@ -84,6 +84,20 @@ static bool name_host_compiler(cd_finding *finding, const cd_toolchain *picked, 
 }
 
 static const char *const project_files[] = {"CMakeLists.txt", "CMakeCache.txt", NULL};
+static const char *const variables[] = {"CUDA_TOOLKIT_ROOT",
+                                        "CUDA_BIN_PATH",
+                                        "CUDAARCHS",
+                                        "CUDAFLAGS",
+                                        "CMAKE_PREFIX_PATH",
+                                        "CMAKE_PROGRAM_PATH",
+                                        "CMAKE_LIBRARY_PATH",
+                                        "CMAKE_INCLUDE_PATH",
+                                        "CMAKE_GENERATOR",
+                                        "CMAKE_GENERATOR_PLATFORM",
+                                        "CMAKE_GENERATOR_TOOLSET",
+                                        "CMAKE_GENERATOR_INSTANCE",
+                                        "CMAKE_TOOLCHAIN_FILE",
+                                        NULL};
 static const char *const toolkit_variables[] = {"CUDACXX", "CUDAToolkit_ROOT", NULL};
 static cd_check *const checks[] = {cd_judge_cmake, NULL};
 
@@ -93,6 +107,7 @@ const cd_build_tool cd_cmake_tool = {
     .traits = CD_NEEDS_DEVELOPER_PROMPT,
     .section = &cd_cmake_section,
     .project_files = project_files,
+    .variables = variables,
     .log_clue = "cmake_build",
     .takes_command = takes_command,
     .retries = retries,

@@ -89,6 +89,8 @@ static bool add_arch(cd_finding *finding, const cd_toolchain *picked, int arch, 
     return true;
 }
 
+static const char *const variables[] = {"TORCH_DONT_CHECK_COMPILER_ABI", "TORCH_CUDA_ARCH_LIST", "PYTORCH_NVCC",
+                                        "DISTUTILS_USE_SDK", NULL};
 static const char *const toolkit_variables[] = {"CUDA_HOME", NULL};
 static cd_check *const checks[] = {cd_judge_hpc_sdk_folders, cd_judge_torch_root, cd_judge_pytorch, NULL};
 
@@ -97,6 +99,7 @@ const cd_build_tool cd_pip_tool = {
     .title = "PyTorch",
     .build_title = "A PyTorch extension build",
     .section = &cd_torch_section,
+    .variables = variables,
     .log_clue = "torch",
     .takes_command = takes_command,
     .retries = retries,
