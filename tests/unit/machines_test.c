@@ -10,6 +10,8 @@
 
 #include <cmocka.h>
 
+enum { FILE_LIMIT = 4 * 1024 * 1024 };
+
 typedef struct subject {
     cd_host *host;
     cd_arena *arena;
@@ -40,19 +42,100 @@ static const char *labels_of(const subject *s, const cd_diagnosis *diagnosis, cd
     return cd_join(s->arena, labels, " ");
 }
 
-/* The reader passes over unknown members, so a misspelled one would silently describe another machine. */
-static void assert_all_was_read(const cJSON *described, const cJSON *written)
+static const cd_field *field_named(const cd_shape *shape, const char *name)
+{
+    for (const cd_field *field = shape->fields; field < shape->fields + shape->field_count; field++)
+        if (cd_equals(field->name, name))
+            return field;
+    return NULL;
+}
+
+static bool is_repeated(const cJSON *object, const cJSON *member)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, member->string) != member;
+}
+
+/* The reader passes over unknown members, so a misspelled one would silently describe another machine.
+ * Gives the path of the first member that would have no effect, or NULL. */
+static const char *unread_fact(cd_arena *arena, const cd_shape *shape, const cJSON *record, bool is_item)
 {
     const cJSON *member = NULL;
-    int index = 0;
-    cJSON_ArrayForEach (member, described) {
-        const cJSON *twin = member->string ? cJSON_GetObjectItemCaseSensitive(written, member->string)
-                                           : cJSON_GetArrayItem(written, index++);
-        bool is_zero = cJSON_IsFalse(member) || cJSON_IsNull(member) || (cJSON_IsNumber(member) && !member->valueint) ||
-                       (cJSON_IsObject(member) && !member->child);
-        if (!twin && !is_zero && !cJSON_IsObject(member))
-            fail_msg("there is no fact called \"%s\"", member->string);
-        assert_all_was_read(member, twin);
+    if (!cJSON_IsObject(record))
+        return NULL;
+    cJSON_ArrayForEach (member, record) {
+        if (is_item && cd_equals(member->string, "remove") && cJSON_IsTrue(member))
+            continue;
+        const cd_field *field = field_named(shape, member->string);
+        if (!field || is_repeated(record, member))
+            return member->string;
+        const char *text = cJSON_GetStringValue(member);
+        if (field->type == CD_FIELD_VERSION && text && !cd_version_known(cd_version_parse(text)))
+            return member->string;
+        const char *inner = field->type == CD_FIELD_RECORD ? unread_fact(arena, field->shape, member, false) : NULL;
+        if (field->type == CD_FIELD_LIST)
+            for (const cJSON *item = member->child; item && !inner; item = item->next)
+                inner = unread_fact(arena, field->shape, item, true);
+        if (inner)
+            return cd_format(arena, "%s.%s", member->string, inner);
+    }
+    return NULL;
+}
+
+/* The same for a whole file, where a misspelled "says" or "near_misses" would assert nothing. */
+static const char *unread_member(cd_arena *arena, const cJSON *file)
+{
+    cd_strings texts = CD_STRINGS(arena, "about", "base");
+    cd_strings lists = CD_STRINGS(arena, "log", "findings", "says", "near_misses");
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, file) {
+        bool is_read = (cd_strings_has(texts, member->string) && cJSON_IsString(member)) ||
+                       (cd_strings_has(lists, member->string) && cJSON_IsArray(member)) ||
+                       (cd_equals(member->string, "facts") && cJSON_IsObject(member));
+        if (!is_read || is_repeated(file, member))
+            return member->string;
+    }
+    const char *fact = unread_fact(arena, &cd_facts_shape, cd_json_member(file, "facts"), false);
+    return fact ? cd_format(arena, "facts.%s", fact) : NULL;
+}
+
+/* Each file is taken alone, because merging drops a null and what a later file replaces. */
+static void assert_all_is_read(const subject *s, const char *name)
+{
+    const char *path = cd_format(s->arena, CD_SOURCE_DIR "/tests/machines/%s.json", name);
+    cJSON *file = cJSON_Parse(cd_read_text(s->host, s->arena, path, FILE_LIMIT));
+    const char *unread = unread_member(s->arena, file);
+    const char *base = cd_json_text(file, "base");
+    const char *fault = unread ? cd_format(s->arena, "%s.json: nothing reads \"%s\"", name, unread) : NULL;
+    const char *base_name = *base ? cd_format(s->arena, "bases/%s", base) : NULL;
+    cJSON_Delete(file);
+    if (fault)
+        fail_msg("%s", fault);
+    if (base_name)
+        assert_all_is_read(s, base_name);
+}
+
+static void a_member_without_effect_is_noticed(void **state)
+{
+    static const char *const samples[][2] = {
+        {"{\"near_miss\": []}", "near_miss"},
+        {"{\"says\": \"text\"}", "says"},
+        {"{\"says\": [], \"says\": []}", "says"},
+        {"{\"facts\": {\"drivre\": {}}}", "facts.drivre"},
+        {"{\"facts\": {\"drivre\": null}}", "facts.drivre"},
+        {"{\"facts\": {\"driver\": {\"lods\": false}}}", "facts.driver.lods"},
+        {"{\"facts\": {\"driver\": {\"loads\": false, \"loads\": true}}}", "facts.driver.loads"},
+        {"{\"facts\": {\"driver\": {\"cuda\": \"new\"}}}", "facts.driver.cuda"},
+        {"{\"facts\": {\"driver\": {\"remove\": true}}}", "facts.driver.remove"},
+        {"{\"facts\": {\"driver\": {\"gpus\": [{\"name\": \"a\"}, {\"arc\": 0}]}}}", "facts.driver.gpus.arc"},
+        {"{\"facts\": {\"driver\": {\"gpus\": [{\"name\": \"a\", \"arch\": 0, \"remove\": true}]}}}", "none"},
+    };
+    const subject *s = *state;
+    for (size_t i = 0; i < sizeof samples / sizeof samples[0]; i++) {
+        cJSON *file = cJSON_Parse(samples[i][0]);
+        assert_non_null(file);
+        const char *unread = unread_member(s->arena, file);
+        assert_string_equal(unread ? unread : "none", samples[i][1]);
+        cJSON_Delete(file);
     }
 }
 
@@ -60,11 +143,10 @@ static void gives_its_findings(void **state)
 {
     subject *s = *state;
     s->machine = load_machine(s->host, s->arena, s->name);
-    assert_non_null(cd_json_text(s->machine, "about"));
+    assert_string_not_equal(cd_json_text(s->machine, "about"), "");
+    assert_non_null(cd_json_member(s->machine, "findings"));
+    assert_all_is_read(s, s->name);
     const cd_facts *facts = facts_of_machine(s->arena, s->machine);
-    cJSON *written = cd_facts_to_json(s->arena, facts);
-    assert_all_was_read(cJSON_GetObjectItem(s->machine, "facts"), written);
-    cJSON_Delete(written);
 
     const cd_diagnosis *diagnosis = diagnose(s, facts);
     const char *report = cd_render_text(s->arena, diagnosis, (cd_text_style){.verbose = true});
@@ -140,19 +222,24 @@ int main(int argc, char **argv)
     cd_host *host = cd_host_open();
     cd_arena *arena = cd_arena_create();
     cd_strings names = machine_names(host, arena);
+    size_t machine_count = names.count;
     cd_strings_add(arena, &names, "coverage");
+    cd_strings_add(arena, &names, "spelling");
     struct CMUnitTest *tests = cd_alloc(arena, names.count * sizeof *tests);
     size_t count = 0;
     CD_EACH (const char, name, names) {
         subject *s = CD_NEW(arena, subject);
         *s = (subject){host, arena, name, NULL};
-        CMUnitTestFunction test =
-            name_index + 1 < names.count ? gives_its_findings : every_id_has_a_page_a_case_and_a_near_miss;
+        CMUnitTestFunction test = name_index < machine_count    ? gives_its_findings
+                                  : name_index == machine_count ? every_id_has_a_page_a_case_and_a_near_miss
+                                                                : a_member_without_effect_is_noticed;
         if (argc < 2 || cd_starts_with(name, argv[1]))
             tests[count++] = (struct CMUnitTest){name, test, NULL, forget_machine, s};
     }
     int failed = _cmocka_run_group_tests("machines", tests, count, NULL, NULL);
+    if (!count)
+        (void)cd_write_text(host, CD_STDERR, cd_format(arena, "no machine's name starts with %s\n", argv[1]));
     cd_arena_destroy(arena);
     cd_host_close(host);
-    return failed != 0;
+    return failed != 0 || !count;
 }
