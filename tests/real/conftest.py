@@ -1,23 +1,30 @@
 """Fixtures and options shared by the tests that use real tools."""
 
+import argparse
 import os
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import STEPS, Machine, program_under_test  # noqa: E402
+from harness import STEPS, Cases, Machine, program_under_test  # noqa: E402
+
+
+def step_names(text):
+    names = text.split(",")
+    if unknown := [name for name in names if name not in STEPS]:
+        raise argparse.ArgumentTypeError(f"there is no step {unknown[0]!r}; choose from {', '.join(STEPS)}")
+    return names
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="also run the variations marked thorough")
-    parser.addoption("--steps", default=",".join(STEPS), help="the steps of each case to run (default: %(default)s)")
+    parser.addoption("--steps", type=step_names, default=",".join(STEPS),
+                     help="the steps of each case to run (default: %(default)s)")
 
 
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--thorough"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
-        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
+def pytest_pycollect_makeitem(name, obj):
+    if isinstance(obj, Cases) and not obj.has_test:
+        pytest.fail(f"nothing runs these cases: end the module with `test_x = {name}.test()`", pytrace=False)
 
 
 def fail_skip_in_ci(report):

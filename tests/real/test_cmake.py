@@ -1,4 +1,4 @@
-"""Real CMake builds, in three releases. Each fault has a twin that works."""
+"""Real CMake builds, in each of three releases where they differ. Each fault has a twin that works."""
 
 import json
 
@@ -22,16 +22,14 @@ def project(m, cmake, *, before="", languages="CUDA", after="", links="", includ
     m.write("CMakeLists.txt", "\n".join([*lines, "add_executable(k k.cu)", link, ""]))
 
 
-def in_each_release(usual, **expected):
-    """Adds the case for every release, of which only the `usual` one runs without --thorough."""
+def under(*releases, **expected):
+    """Adds the case for those releases. Stack it where another release has another outcome."""
 
     def add(setup):
-        for cmake in (OLD, MIDDLE, NEW):
-            outcome = {key: value for key, value in expected.items() if key not in ("works_in", "otherwise")}
-            if cmake in expected.get("works_in", ()):
-                outcome = expected.get("otherwise", {"absent": (expected["error"],)})
-            outcome = {"build": BUILD, **outcome, "thorough": cmake not in usual}
-            case.add(f"{setup.__name__}[{cmake}]", lambda m, cmake=cmake: setup(m, cmake), **outcome)
+        for cmake in releases:
+            case.add(f"{setup.__name__}[{cmake}]", lambda m, cmake=cmake: setup(m, cmake),
+                     **{"build": BUILD, **expected})
+        return setup
 
     return add
 
@@ -40,106 +38,97 @@ def says_to_start_anew(m, report):
     assert "build folder anew" in finding(report, "nvhpc-layout")["fix"]["summary"]
 
 
-@in_each_release(
-    [OLD],
-    error="nvhpc-layout",
-    says="cannot find -lcudadevrt",
-    absent=("cudart-missing",),
-    explain=("cudart-missing",),
-    curable=True,
-    then=says_to_start_anew,
-)
+NO_DEVICE_RUNTIME = dict(error="nvhpc-layout", says="cannot find -lcudadevrt", explain=("cudart-missing",),
+                         absent=("cudart-missing",))
+NO_MATH_TARGET = dict(error="nvhpc-layout", says="CUDA::cublas", explain=("cublas-missing",))
+
+
+@under(OLD, **NO_DEVICE_RUNTIME, curable=True, then=says_to_start_anew, trial=False)
 def hpc_sdk_behind_usr_local_cuda(m, cmake):
     m.link("/usr/local/cuda", layouts.hpc_sdk(m) / "cuda")
     m.prepend_path("/usr/local/cuda/bin")
     project(m, cmake)
 
 
-@in_each_release([], error="nvhpc-layout", says="cannot find -lcudadevrt", explain=("cudart-missing",))
+@under(NEW, **NO_DEVICE_RUNTIME)
 def hpc_sdk_without_its_version(m, cmake):
     m.prepend_path(layouts.hpc_sdk(m) / "cuda/bin")
     project(m, cmake)
 
 
-@in_each_release([], absent=("nvhpc-layout",))
-def hpc_sdk_with_cudacxx(m, cmake):
-    sdk = layouts.hpc_sdk(m)
-    m.prepend_path(sdk / "cuda/bin")
-    m.env["CUDACXX"] = sdk / "cuda/12.4/bin/nvcc"
-    project(m, cmake)
-
-
-@in_each_release(
-    [OLD],
-    error="nvhpc-layout",
-    works_in=(MIDDLE, NEW),
-    says="CUDA::cublas",
-    explain=("cublas-missing",),
-    curable=True,
-    then=says_to_start_anew,
-)
+@under(OLD, **NO_MATH_TARGET, curable=True, then=says_to_start_anew)
+@under(MIDDLE, NEW, absent=("nvhpc-layout",), trial=False)
 def hpc_sdk_math_libs(m, cmake):
     m.prepend_path(layouts.hpc_sdk(m) / "cuda/12.4/bin")
     project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
 
 
-@in_each_release([], absent=("nvhpc-layout",))
-def hpc_sdk_math_libs_with_a_root(m, cmake):
-    root = layouts.hpc_sdk(m) / "cuda/12.4"
-    m.prepend_path(root / "bin")
-    m.env["CUDAToolkit_ROOT"] = root
+@under(OLD, absent=("nvhpc-layout",), trial=False)
+def hpc_sdk_with_cudacxx_and_a_root(m, cmake):
+    sdk = layouts.hpc_sdk(m)
+    m.prepend_path(sdk / "cuda/bin")
+    m.env.update(CUDACXX=sdk / "cuda/12.4/bin/nvcc", CUDAToolkit_ROOT=sdk / "cuda/12.4")
     project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
 
 
-@in_each_release([], error="nvhpc-layout", says="CUDA::cublas", explain=("cublas-missing",), curable=True)
+@under(OLD, NEW, **NO_MATH_TARGET, curable=True, trial=False)
 def hpc_sdk_math_libs_behind_a_link(m, cmake):
     m.link("/usr/local/cuda", layouts.hpc_sdk(m) / "cuda/12.4")
     m.prepend_path("/usr/local/cuda/bin")
     project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
 
 
-@in_each_release([MIDDLE], error="cublas-missing", says="CUDA::cublas")
+@under(MIDDLE, error="nvcc-symlinked", says="cannot find -lcudadevrt", explain=("cudart-missing", "nvhpc-layout"),
+       trial=False)
+def bin_folder_is_a_link(m, cmake):
+    m.prepend_path(m.link("/home/tester/cudabin", layouts.installer(m, on_path=False) / "bin"))
+    project(m, cmake)
+
+
+@under(MIDDLE, error="cublas-missing", says="CUDA::cublas")
 def cublas_is_missing(m, cmake):
     layouts.installer(m, "12.9")
     project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
 
 
-@in_each_release([NEW], absent=("cublas-missing", "nvtx-missing"))
-def cublas_and_nvtoolsext_on_12_4(m, cmake):
+@under(NEW, absent=("cublas-missing", "nvtx-missing", "host-compiler-unsupported"))
+def libraries_of_12_4_and_a_cxx_that_nvcc_is_not_given(m, cmake):
     layouts.installer(m, "12.4")
+    m.env["CXX"] = layouts.gcc(m, 14)
     project(m, cmake, languages="CXX CUDA", links="CUDA::cublas CUDA::nvToolsExt", includes=CUBLAS)
 
 
-@in_each_release([NEW], error="nvtx-missing", says="CUDA::nvToolsExt")
+@under(NEW, error="nvtx-missing", says="CUDA::nvToolsExt", trial=False)
 def nvtoolsext_on_12_9(m, cmake):
     layouts.installer(m, "12.9")
     project(m, cmake, links="CUDA::nvToolsExt")
 
 
-@in_each_release([], absent=("nvtx-missing", "cmake-too-old"))
-def nvtx_chosen_by_the_project(m, cmake):
+HARMLESS = ("nvtx-missing", "cmake-too-old", "cxx-standard-unsupported", "arch-unsupported")
+
+
+@under(OLD, absent=HARMLESS, trial=False)
+@under(NEW, absent=HARMLESS)
+def chosen_nvtx_a_standard_that_may_decay_and_a_default_that_comes_too_late(m, cmake):
     layouts.installer(m, "12.9")
     choice = """find_package(CUDAToolkit REQUIRED)
     if(TARGET CUDA::nvtx3)
       set(NVTX CUDA::nvtx3)
     elseif(CUDAToolkit_VERSION VERSION_LESS 12.9)
       set(NVTX CUDA::nvToolsExt)
+    endif()
+    set(CMAKE_CUDA_STANDARD 23)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      set(CMAKE_CUDA_ARCHITECTURES 35)
     endif()"""
     project(m, cmake, after=choice, links="${NVTX}")
 
 
-@in_each_release([MIDDLE], error="host-compiler-unsupported", says="unsupported GNU version", curable=True)
+@under(MIDDLE, error="host-compiler-unsupported", says="unsupported GNU version", curable=True)
 def unsupported_cudahostcxx(m, cmake):
     layouts.installer(m, "12.4")
     m.env["CUDAHOSTCXX"] = layouts.gcc(m, 14)
     project(m, cmake, before="set(CMAKE_CUDA_HOST_COMPILER /usr/bin/g++-12)")
-
-
-@in_each_release([], absent=("host-compiler-unsupported",))
-def cxx_is_not_passed_to_nvcc(m, cmake):
-    layouts.installer(m, "12.4")
-    m.env["CXX"] = layouts.gcc(m, 14)
-    project(m, cmake, languages="CXX CUDA")
 
 
 def configured(m, cmake):
@@ -162,63 +151,60 @@ def fix_rebuilds(m, report):
     m.run(["mv", "stale", "build"])
 
 
-@in_each_release([NEW], **IN_BUILD_FOLDER, error="cmake-cache-stale", then=fix_rebuilds)
+@under(OLD, NEW, **IN_BUILD_FOLDER, error="cmake-cache-stale", then=fix_rebuilds)
 def stale_cache(m, cmake):
     root = configured(m, cmake)
     m.admin("umount", "-n", root)
     m.remove(root)
 
 
-@in_each_release([OLD], **IN_BUILD_FOLDER, absent=("cmake-cache-stale", "host-compiler-unsupported"))
+@under(OLD, **IN_BUILD_FOLDER, absent=("cmake-cache-stale", "host-compiler-unsupported"))
 def cache_outranks_the_environment(m, cmake):
     configured(m, cmake)
     m.env["CUDAHOSTCXX"] = layouts.gcc(m, 14)
 
 
-@in_each_release([OLD], error="cmake-too-old", works_in=(MIDDLE, NEW), says="CUDA20")
+STANDARD_20 = "set(CMAKE_CXX_STANDARD 20)\nset(CMAKE_CXX_STANDARD_REQUIRED ON)"
+
+
+@under(OLD, error="cmake-too-old", says="CUDA20")
 def standard_20(m, cmake):
     layouts.installer(m, "12.4")
-    project(m, cmake, after="set(CMAKE_CXX_STANDARD 20)\nset(CMAKE_CXX_STANDARD_REQUIRED ON)")
+    project(m, cmake, after=STANDARD_20)
 
 
-@in_each_release([], absent=("cmake-too-old", "cxx-standard-unsupported"))
-def standard_that_may_decay(m, cmake):
-    layouts.installer(m, "12.4")
-    project(m, cmake, after="set(CMAKE_CUDA_STANDARD 23)")
-
-
-@in_each_release([], error="cmake-too-old", works_in=(MIDDLE, NEW), says="CUDA::nvtx3", explain=("nvtx-missing",))
+@under(OLD, error="cmake-too-old", says="CUDA::nvtx3", explain=("nvtx-missing",), trial=False)
 def nvtx3(m, cmake):
     layouts.installer(m, "12.4")
     project(m, cmake, links="CUDA::nvtx3")
 
 
-@in_each_release([], error="arch-unsupported", says="compute_70")
+@under(MIDDLE, absent=("cmake-too-old",), trial=False)
+def standard_20_and_nvtx3_in_a_project_for_cmake_2(m, cmake):
+    layouts.installer(m, "12.4")
+    project(m, cmake, minimum="2.8.12", after=STANDARD_20, links="CUDA::nvtx3")
+
+
+@under(MIDDLE, error="arch-unsupported", says="compute_70")
 def architecture_that_was_removed(m, cmake):
     layouts.installer(m, "13.2")
     project(m, cmake, before="if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)\nset(CMAKE_CUDA_ARCHITECTURES 70 80)\nendif()")
 
 
-@in_each_release([], absent=("arch-unsupported",))
-def default_that_comes_too_late(m, cmake):
-    layouts.installer(m, "13.2")
-    project(m, cmake, after="if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)\nset(CMAKE_CUDA_ARCHITECTURES 70)\nendif()")
-
-
-@in_each_release([], error="arch-unsupported", curable=True)
+@under(NEW, error="arch-unsupported", curable=True, trial=False)
 def cudaarchs_spelled_for_pytorch(m, cmake):
     layouts.installer(m, "12.4")
     m.env["CUDAARCHS"] = "8.0 8.6"
     project(m, cmake)
 
 
-@in_each_release([], error="cmake-cuda-architectures-empty", says="CUDA_ARCHITECTURES")
+@under(OLD, error="cmake-cuda-architectures-empty", says="CUDA_ARCHITECTURES")
 def no_architectures(m, cmake):
     layouts.installer(m, "12.4")
     project(m, cmake, before='set(CMAKE_CUDA_ARCHITECTURES "")')
 
 
-@in_each_release([], error="nvcc-not-on-path", explain=("nvcc-not-found",), curable=True)
+@under(NEW, error="nvcc-not-on-path", explain=("nvcc-not-found",), curable=True)
 def language_ignores_usr_local_cuda(m, cmake):
     root = layouts.installer(m, "12.4", on_path=False)
     m.link("/usr/local/cuda", root)
@@ -236,22 +222,23 @@ def host_project(m, cmake):
     )
 
 
-@in_each_release([MIDDLE], absent=("nvcc-not-on-path",))
+@under(MIDDLE, absent=("nvcc-not-on-path",))
 def only_the_toolkit_with_a_new_gcc(m, cmake):
     layouts.installer(m, "12.4", on_path=False)
     layouts.gcc(m, 14, default=True)
     host_project(m, cmake)
 
 
-@in_each_release([], error="cuda-path-invalid", works_in=(OLD, MIDDLE), says="CUDAToolkit_ROOT", curable=True,
-                 explain=("nvcc-not-found",), otherwise={"warnings": ("cuda-path-invalid",)})
+@under(MIDDLE, warnings=("cuda-path-invalid",))
+@under(NEW, error="cuda-path-invalid", says="CUDAToolkit_ROOT", explain=("nvcc-not-found",), curable=True,
+       cure_with_trial=True)
 def toolkit_root_without_nvcc(m, cmake):
     layouts.installer(m, "12.4")
     m.env["CUDAToolkit_ROOT"] = "/opt"
     host_project(m, cmake)
 
 
-@in_each_release([], error="host-compiler-unsupported", says="unsupported GNU version", curable=True)
+@under(NEW, error="host-compiler-unsupported", says="unsupported GNU version", curable=True, cure_with_trial=True)
 def findcuda_passes_on_cc(m, cmake):
     layouts.installer(m, "12.4")
     layouts.gcc(m, 14)
@@ -263,53 +250,53 @@ def findcuda_passes_on_cc(m, cmake):
     )
 
 
-@in_each_release([], absent=("cublas-missing",))
+@under(OLD, NEW, absent=("cublas-missing",), trial=False)
 def conda_environment(m, cmake):
     layouts.conda(m, "12.4")
     project(m, cmake, links="CUDA::cublas", includes=CUBLAS)
 
 
-@in_each_release([], warnings=("cuda-path-mismatch",))
+@under(MIDDLE, warnings=("cuda-path-mismatch",), trial=False)
 def nvcc_beside_the_cxx_compiler_wins(m, cmake):
     layouts.debian(m, "12.4")
     layouts.installer(m, "12.9")
     project(m, cmake, languages="CXX CUDA", links="CUDA::cublas")
 
 
-@in_each_release([], error="cuda-path-mismatch", says="CUDA compiler identification", curable=True,
-                 explain=("nvcc-not-found",))  # CMake 3.23 prints the same for every failed identification
+@under(NEW, error="cuda-path-mismatch", says="CUDA compiler identification", curable=True, trial=False)
 def that_nvcc_meets_a_ptxas_without_its_default(m, cmake):
     layouts.debian(m, "12.4")
     layouts.installer(m, "13.2")
     project(m, cmake, languages="CXX CUDA")
 
 
-@in_each_release([], error="cmake-too-old", works_in=(OLD, MIDDLE), says="< 3.5", curable=True)
+@under(NEW, error="cmake-too-old", says="< 3.5", curable=True)
 def project_for_cmake_2(m, cmake):
     layouts.installer(m, "12.4")
     project(m, cmake, minimum="2.8.12")
 
 
-@in_each_release([], error="host-compiler-missing", says="CXX", curable=True)
+@under(MIDDLE, error="host-compiler-missing", says="CXX", curable=True)
 def cxx_is_gone(m, cmake):
     layouts.installer(m, "12.4")
     m.env["CXX"] = "/usr/bin/g++-9"
     project(m, cmake, languages="CXX CUDA")
 
 
-@in_each_release([], error="cudart-missing", says="CUDA compiler identification", curable=True)
+@under(MIDDLE, error="cudart-missing", says="CUDA compiler identification", curable=True, trial=False)
 def wheels_without_lib64(m, cmake):
     layouts.pip(m)
     project(m, cmake)
 
 
-@in_each_release([], error="cudart-missing", works_in=(OLD, MIDDLE), says="CUDA_CUDART", explain=None, curable=True)
+@under(MIDDLE, absent=("cudart-missing",))
+@under(NEW, error="cudart-missing", says="CUDA_CUDART", explain=None, curable=True)
 def wheels_with_a_linkable_runtime(m, cmake):
     m.link(layouts.pip(m) / "lib/libcudart.so", "libcudart.so.13")
     host_project(m, cmake)
 
 
-@in_each_release([], absent=("cudart-missing",))
+@under(OLD, absent=("cudart-missing",))
 def link_folder_in_the_flags(m, cmake):
     project(m, cmake, before=f"set(CMAKE_CUDA_FLAGS -L{layouts.pip(m)}/lib)")
 

@@ -153,14 +153,17 @@ def test_user_who_is_not_root_in_a_read_only_folder(machine):
 
 def test_many_runs_at_once(broken, cudadoctor):
     argv = [cudadoctor, "check", "--report", "r.json", "--timeout", "120"]
-    runs = [broken.start(argv, stdout=subprocess.DEVNULL) for _ in range(8)]
+    complaints = broken.folder / "stderr"
+    with open(complaints, "ab") as stderr:
+        runs = [broken.start(argv, stdout=subprocess.DEVNULL, stderr=stderr) for _ in range(8)]
     saved = broken.work / "r.json"
     while any(each.poll() is None for each in runs):
         if saved.exists():
             assert errors(json.loads(saved.read_text())) == ["host-compiler-unsupported"]
         with contextlib.suppress(subprocess.TimeoutExpired):
             runs[-1].wait(0.005)
-    assert [each.returncode for each in runs] == [1] * 8
+    # A sanitizer exits with 1 too.
+    assert ([each.returncode for each in runs], complaints.read_text()) == ([1] * 8, "")
     assert (os.listdir(broken.work), os.listdir(broken.tmp)) == (["r.json"], [])
 
 

@@ -22,25 +22,26 @@ case.add("sm_70_was_removed", cuda("13.2"), build=(*LINK, "-arch=sm_70"), option
          says="Unsupported gpu architecture")
 case.add("sm_120_is_too_new", cuda(), build=(*LINK, "-arch=sm_120"), options=("--arch", "sm_120"), **NO_ARCH)
 
-for version, spelled, flags, works in (
-    ("12.4", "120-real", ["-gencode=arch=compute_120,code=sm_120"], False),
-    ("12.4", "8.6;12.0+PTX", ["-gencode=arch=compute_120,code=compute_120"], False),
-    ("12.4", "86,100", ["-arch=sm_100"], False),
-    ("13.2", "Pascal;Ampere", ["-arch=sm_60"], False),
-    ("12.4", "sm_86a", ["-arch=sm_86a"], False),
-    ("12.8", "sm_100f", ["-arch=sm_100f"], False),
-    ("13.2", "101", ["-arch=sm_101"], False),
-    ("12.9", "110", ["-arch=sm_110"], False),
-    ("12.0", "3.5", ["-arch=sm_35"], False),
-    ("12.4", "sm_90a", ["-arch=sm_90a"], True),
-    ("12.4", "8.6+PTX", ["-gencode=arch=compute_86,code=[sm_86,compute_86]"], True),
-    ("12.4", "75-virtual", ["-gencode=arch=compute_75,code=compute_75"], True),
-    ("12.4", "native", ["-arch=native"], True),
-    ("12.9", "120f", ["-arch=sm_120f"], True),
-    ("13.2", "all-major", ["-arch=all-major"], True),
+for version, spelled, flag in (
+    ("12.4", "120-real", "-gencode=arch=compute_120,code=sm_120"),
+    ("12.4", "8.6;12.0+PTX", "-gencode=arch=compute_120,code=compute_120"),
+    ("12.4", "86,100", "-arch=sm_100"),
+    ("13.2", "Pascal;Ampere", "-arch=sm_60"),
+    ("12.4", "sm_86a", "-arch=sm_86a"),
+    ("12.8", "sm_100f", "-arch=sm_100f"),
+    ("13.2", "101", "-arch=sm_101"),
+    ("12.9", "110", "-arch=sm_110"),
+    ("12.0", "3.5", "-arch=sm_35"),
 ):
-    case.add(f"arch_{spelled}_with_{version}", cuda(version), build=(*LINK, *flags), options=("--arch", spelled),
-             error=None if works else "arch-unsupported", thorough=True)
+    case.add(f"arch_{spelled}_with_{version}", cuda(version), build=(*LINK, flag), options=("--arch", spelled),
+             **NO_ARCH)
+
+case.add("arch_with_a_suffix_with_ptx_and_virtual", cuda("12.9"), options=("--arch", "sm_90a;120f;8.6+PTX;75-virtual"),
+         build=(*LINK, "-gencode=arch=compute_90a,code=sm_90a", "-gencode=arch=compute_120f,code=sm_120f",
+                "-gencode=arch=compute_86,code=[sm_86,compute_86]", "-gencode=arch=compute_75,code=compute_75"))
+case.add("arch_native_without_a_gpu", cuda(), build=(*LINK, "-arch=native"), options=("--arch", "native"))
+case.add("arch_all_major", cuda("13.2"), build=(*LINK, "-arch=all-major"), options=("--arch", "all-major"),
+         trial=False)
 
 for name, flags in {
     "short": ("-arch", "sm_120"),
@@ -55,15 +56,14 @@ for name, flags in {
     "gencode_list": ("--generate-code=arch=compute_90,code=[compute_90,sm_120]",),
     "gencode_quoted": ("-gencode", 'arch=compute_90,code="sm_90,sm_120"'),
 }.items():
-    case.add(f"arch_flag_{name}", cuda(), build=(*LINK, *flags), exact=True, **NO_ARCH,
-             thorough=name != "gencode_list")
+    case.add(f"arch_flag_{name}", cuda(), build=(*LINK, *flags), exact=True, **NO_ARCH)
 
-case.add("arch_in_append_flags", cuda("13.2", NVCC_APPEND_FLAGS="-arch=sm_61"), **NO_ARCH, thorough=True)
-case.add("last_arch_wins", cuda(), build=(*COMPILE, "-arch=sm_75", "-arch=sm_86"), exact=True, thorough=True)
-case.add("cudaarchs_is_for_cmake_only", cuda(CUDAARCHS="120", TORCH_CUDA_ARCH_LIST="12.0"), thorough=True)
+case.add("arch_in_append_flags", cuda("13.2", NVCC_APPEND_FLAGS="-arch=sm_61"), **NO_ARCH)
+case.add("last_arch_wins_and_other_tools_variables_are_ignored", cuda(CUDAARCHS="120", TORCH_CUDA_ARCH_LIST="12.0"),
+         build=(*COMPILE, "-arch=sm_75", "-arch=sm_86"), exact=True, trial=False)
 
 
-@case(build=(*LINK, "-arch=sm_70"), options=("--arch", "70"), **NO_ARCH, curable=True, thorough=True)
+@case(build=(*LINK, "-arch=sm_70"), options=("--arch", "70"), **NO_ARCH, curable=True)
 def another_toolkit_knows_the_arch(m):
     installer(m, "12.4", on_path=False)
     installer(m, "13.2")
@@ -73,10 +73,10 @@ def another_toolkit_knows_the_arch(m):
 
 NO_STANDARD = dict(error="cxx-standard-unsupported", exact=True)
 case.add("cxx23", cuda(), build=(*LINK, "-std=c++23"), **NO_STANDARD, says="not defined for option 'std'")
-case.add("cxx23_long", cuda("13.2"), build=(*LINK, "--std", "c++23"), **NO_STANDARD, thorough=True)
-case.add("gnu_dialect", cuda(), build=(*LINK, "-std=gnu++17"), **NO_STANDARD, thorough=True)
-case.add("cxx20", cuda("12.0"), build=(*COMPILE, "-std=c++20"), exact=True, thorough=True)
-case.add("cxx11", cuda("13.2"), build=(*COMPILE, "-std=c++11"), exact=True, thorough=True)
+case.add("cxx23_long", cuda("13.2"), build=(*LINK, "--std", "c++23"), **NO_STANDARD)
+case.add("gnu_dialect", cuda(), build=(*LINK, "-std=gnu++17"), **NO_STANDARD)
+case.add("cxx20", cuda("12.0"), build=(*COMPILE, "-std=c++20"), exact=True, trial=False)
+case.add("cxx11", cuda("13.2"), build=(*COMPILE, "-std=c++11"), exact=True, trial=False)
 
 
 # Libraries
@@ -104,76 +104,72 @@ def pointed_at(**variables):
     return lambda m: (cublas_elsewhere(m), m.env.update(variables))
 
 
-case.add("cublas_is_there", including("cublas_v2.h", cuda()), **CUBLAS, thorough=True)
+case.add("cublas_and_legacy_nvtx_are_there", including("cublas_v2.h", cuda()),
+         build=(*LINK, "-lcublas", "-lnvToolsExt"), options=("--require", "cublas,nvToolsExt"))
 case.add("cublas_is_missing", including("cublas_v2.h", cuda("12.9")), **CUBLAS, error="cublas-missing")
-case.add("cublas_by_variables", pointed_at(CPATH="/gone:/opt/blas/include", LIBRARY_PATH="/opt/blas/lib/"), **CUBLAS)
+case.add("cublas_by_variables", pointed_at(CPATH="/gone:/opt/blas/include", LIBRARY_PATH="/opt/blas/lib/"), **CUBLAS,
+         trial=False)
 case.add("cublas_by_cplus_include_path", pointed_at(CPLUS_INCLUDE_PATH="/opt/blas/include",
-                                                    LIBRARY_PATH="/opt/blas/lib"), **CUBLAS, thorough=True)
-case.add("cublas_by_append_flags", pointed_at(NVCC_APPEND_FLAGS="-I/opt/blas/include -L/opt/blas/lib"), **CUBLAS,
-         thorough=True)
+                                                    LIBRARY_PATH="/opt/blas/lib"), **CUBLAS, trial=False)
 case.add("c_include_path_is_for_c", pointed_at(C_INCLUDE_PATH="/opt/blas/include", LIBRARY_PATH="/opt/blas/lib"),
-         **CUBLAS, error="cublas-missing", thorough=True)
+         **CUBLAS, error="cublas-missing")
 case.add("ld_library_path_is_not_for_linking", pointed_at(CPATH="/opt/blas/include", LD_LIBRARY_PATH="/opt/blas/lib"),
-         **CUBLAS, error="cublas-missing", says="cannot find -lcublas", thorough=True)
+         **CUBLAS, error="cublas-missing", says="cannot find -lcublas", trial=False)
 
 for name, flags in {
-    "joined": ("-I/opt/blas/include", "-L/opt/blas/lib", "-lcublas"),
     "lists": ("--include-path=/opt,/opt/blas/include", "--library-path", "/opt/blas/lib", "-l", "m,cublas"),
     "isystem": ("-isystem", "/opt/blas/include", "-L=/opt/blas/lib", "--library=cublas"),
     "passed_through": ("-Xcompiler", "-I/opt/blas/include", "-Xlinker", "-L/opt/blas/lib", "-lcublas"),
-    "relative": ("-Iblas/include", "-Lblas/lib", "-lcublas"),
+    "joined_and_relative": ("-Iblas/include", "-Lblas/lib", "-lcublas"),
 }.items():
     case.add(f"cublas_by_flags_{name}", lambda m: (cublas_elsewhere(m), m.link("blas", "/opt/blas")),
-             build=(*LINK, *flags), options=("--require", "cublas"), exact=True, thorough=True)
+             build=(*LINK, *flags), options=("--require", "cublas"), exact=True, trial=name != "isystem")
 
 
-@case(**CUBLAS, thorough=True)
+@case(**CUBLAS)
 def cublas_by_relative_append_flags(m):
     pointed_at(NVCC_APPEND_FLAGS="-Iblas/include -L blas/lib")(m)
     m.link("blas", "/opt/blas")
 
 
-@case(**CUBLAS, error="cublas-missing", says="cannot find -lcublas", thorough=True)
+@case(**CUBLAS, error="cublas-missing", says="cannot find -lcublas", trial=False)
 def cublas_runtime_package_only(m):
     root = installer(m)
-    m.remove(root / "lib64/libcublas.so", root / "lib64/stubs/libcublas.so")
+    m.delete(root / "lib64/libcublas.so", root / "lib64/stubs/libcublas.so")
 
 
-@case(**CUBLAS, error="nvhpc-layout", says="cublas_v2.h", explain=("cublas-missing",), curable=True)
+@case(**CUBLAS, error="nvhpc-layout", says="cublas_v2.h", explain=("cublas-missing",), curable=True,
+      cure_with_trial=True)
 def cublas_in_math_libs(m):
     m.prepend_path(layouts.hpc_sdk(m) / "cuda/12.4/bin")
     m.write("k.cu", USES_CUBLAS)
 
 
-@case(**CUBLAS, thorough=True)
+@case(**CUBLAS, trial=False)
 def cublas_in_math_libs_with_the_module_loaded(m):
     cublas_in_math_libs(m)
     m.env.update(CPATH=MATH / "include", LIBRARY_PATH=MATH / "lib64")
 
 
-@case(**CUBLAS, thorough=True)
+@case(**CUBLAS, trial=False)
 def cublas_from_debian(m):
     layouts.debian(m)
     m.write("k.cu", USES_CUBLAS)
 
 
-case.add("linking_implies_cublas", cuda("12.9"), build=(*LINK, "-lcublas"), exact=True, error="cublas-missing",
-         thorough=True)
-case.add("compiling_ignores_libraries", cuda("12.9"), build=(*COMPILE, "-lcublas"), exact=True, thorough=True)
-case.add("no_cufft", cuda(), build=(*LINK, "-lcufft"), exact=True, error="library-missing", thorough=True)
-case.add("no_cudnn", including("cudnn.h", cuda()), options=("--require", "cuDNN"), error="library-missing",
-         thorough=True)
+case.add("linking_implies_cublas", cuda("12.9"), build=(*LINK, "-lcublas"), exact=True, error="cublas-missing")
+case.add("compiling_ignores_libraries", cuda("12.9"), build=(*COMPILE, "-lcublas"), exact=True, trial=False)
+case.add("no_cufft", cuda(), build=(*LINK, "-lcufft"), exact=True, error="library-missing", trial=False)
+case.add("no_cudnn", including("cudnn.h", cuda()), options=("--require", "cuDNN"), error="library-missing")
 case.add("no_static_cublas", cuda(), build=(*LINK, "-lcublas_static"), options=("--require", "cublas_static"),
-         error="cublas-missing", thorough=True)
+         error="cublas-missing", trial=False)
 case.add("no_driver_stub", cuda(), build=(*LINK, "-lcuda"), options=("--require", "cuda_driver"),
-         error="library-missing", explain=("driver-missing",), thorough=True)
+         error="library-missing", explain=("driver-missing",), trial=False)
 case.add("no_nvtx3", including("nvtx3/nvToolsExt.h", cuda("12.6")), options=("--require", "nvtx"), error="nvtx-missing")
-case.add("nvtx3", including("nvtx3/nvToolsExt.h", cuda("12.9")), options=("--require", "NVTX3"), thorough=True)
-case.add("legacy_nvtx", cuda(), build=(*LINK, "-lnvToolsExt"), options=("--require", "nvToolsExt"), thorough=True)
+case.add("nvtx3", including("nvtx3/nvToolsExt.h", cuda("12.9")), options=("--require", "NVTX3"), trial=False)
 case.add("legacy_nvtx_was_removed", cuda("12.9"), build=(*LINK, "-lnvToolsExt"), options=("--require", "nvtoolsext"),
-         error="nvtx-missing", thorough=True)
-case.add("cccl_in_its_own_folder", including("cuda/version", cuda("13.2")), options=("--require", "cccl"),
-         thorough=True)
+         error="nvtx-missing", trial=False)
+case.add("cccl_in_its_own_folder", including("cuda/version", cuda("13.2")), options=("--require", "cccl"), trial=False)
 
 
 # Command lines as build tools write them
@@ -191,21 +187,21 @@ def warns_of_the_missing_folder(_, report):
 case.add("as_cmake_writes_it", cuda(), build=NINJA, exact=True, then=warns_of_the_missing_folder)
 
 for flag in ("-dc", "-ptx", "-cubin", "-E", "-lib"):
-    case.add(f"{flag}_does_not_link", lambda m: m.remove(installer(m) / "lib64/libcudart_static.a"),
-             build=(*LINK, flag), exact=True, thorough=True)
+    case.add(f"{flag}_does_not_link", lambda m: m.delete(installer(m) / "lib64/libcudart_static.a"),
+             build=(*LINK, flag), exact=True, trial=flag in ("-ptx", "-E", "-lib"))
 
 case.add("value_that_looks_like_an_option", cuda(), build=(*COMPILE, "-Xlinker", "-arch=sm_999", "-D", "sm_999"),
-         exact=True, thorough=True)
+         exact=True)
 
 STRAY = dict(error="nvcc-stray-argument", exact=True)
-case.add("option_of_the_host_compiler", cuda(), build=(*LINK, "-fPIC"), **STRAY, thorough=True)
-case.add("misspelled_option", cuda(), build=(*LINK, "--use-fast-math"), **STRAY, thorough=True)
-case.add("folder_with_a_space_unquoted", cuda(), build=(*LINK, "-I", "/opt/my", "headers"), **STRAY, thorough=True)
-case.add("link_time_optimisation", cuda(), exact=True, thorough=True,
+case.add("option_of_the_host_compiler", cuda(), build=(*LINK, "-fPIC"), **STRAY)
+case.add("misspelled_option", cuda(), build=(*LINK, "--use-fast-math"), **STRAY, trial=False)
+case.add("folder_with_a_space_unquoted", cuda(), build=(*LINK, "-I", "/opt/my", "headers"), **STRAY, trial=False)
+case.add("link_time_optimisation", cuda(), exact=True,
          build=("nvcc", "-dc", "k.cu", "-o", "k", "-gencode", "arch=compute_80,code=lto_80"))
 
 
-@case(build=("nvcc", "-c", "host.cpp", "-o", "k"), exact=True, warnings=("host-compiler-unsupported",), thorough=True)
+@case(build=("nvcc", "-c", "host.cpp", "-o", "k"), exact=True, warnings=("host-compiler-unsupported",))
 def no_cuda_source(m):
     installer(m)
     layouts.gcc(m, 14, default=True)
@@ -228,19 +224,19 @@ for name, flags in {
     "nested": ("-optf", "c.rsp"),
 }.items():
     case.add(f"options_file_{name}", options_files(a='-DX="a b"\n-arch\nsm_120\n', b="-O2", c="-optf a.rsp"),
-             build=(*LINK, *flags), exact=True, **NO_ARCH, thorough=name != "nested")
+             build=(*LINK, *flags), exact=True, **NO_ARCH)
 
 case.add("options_file_with_crlf", options_files(a="-arch=sm_86\r\n-std=c++17\r\n"), build=(*COMPILE, "-optf", "a.rsp"),
-         exact=True, thorough=True)
+         exact=True, trial=False)
 case.add("options_file_names_itself", options_files(a="-optf a.rsp"), build=(*LINK, "-optf", "a.rsp"), **STRAY,
-         thorough=True)
+         trial=False)
 case.add("options_file_with_a_bom", options_files(a="\ufeff-O2\n"), build=(*LINK, "-optf", "a.rsp"), **STRAY,
-         thorough=True)
+         trial=False)
 case.add("options_file_in_utf16", options_files(a="-O2\r\n".encode("utf-16")), build=(*LINK, "-optf", "a.rsp"),
-         **STRAY, thorough=True)
+         **STRAY, trial=False)
 
 
-@case(build=(*LINK, "-optf", "a.rsp"), exact=True, **UNSUPPORTED, thorough=True)
+@case(build=(*LINK, "-optf", "a.rsp"), exact=True, **UNSUPPORTED)
 def options_file_names_an_installed_compiler(m):
     options_files(a=f'-ccbin "{layouts.gcc(m, 14)}"')(m)
 
@@ -264,6 +260,6 @@ for name, text in {
     "utf16": f"{LINE}\r\n".encode("utf-16"),
 }.items():
     case.add(f"command_file_{name}", command_file(text), build=(*COMPILE, "-ccbin=/usr/bin/g++-14"),
-             options=("--command-file", "command.txt"), **UNSUPPORTED, thorough=name != "utf16")
+             options=("--command-file", "command.txt"), **UNSUPPORTED)
 
 test_command = case.test()

@@ -39,23 +39,23 @@ def debian_uses_its_own_gcc(m):
     layouts.gcc(m, 13, default=True)
 
 
-@case(thorough=True, absent=("cuda-path-invalid", "host-compiler-unsupported"))
+@case(trial=False, absent=("cuda-path-invalid", "host-compiler-unsupported"))
 def arch_names_its_compiler(m):
     layouts.arch(m)
     layouts.gcc(m, 15, default=True)
 
 
-@case(error="ccbin-invalid", says="g++-13", curable=True, thorough=True)
+@case(error="ccbin-invalid", says="g++-13", trial=False)
 def arch_shell_from_before_an_upgrade(m):
     layouts.arch(m, ccbin="/usr/bin/g++-13")
 
 
-@case(thorough=True)
+@case(trial=False)
 def hpc_sdk_versionless_folder(m):
     m.prepend_path(layouts.hpc_sdk(m) / "cuda/bin")
 
 
-@case(error="cudart-missing", says="cannot find -lcudart_static", curable=True)
+@case(error="cudart-missing", says="cannot find -lcudart_static", curable=True, trial=False)
 def pip_wheels_have_no_lib64(m):
     layouts.pip(m)
 
@@ -65,58 +65,47 @@ def pip_wheels_with_library_path(m):
     m.env["LIBRARY_PATH"] = layouts.pip(m) / "lib"
 
 
-@case(build=COMPILE, exact=True, thorough=True)
+@case(build=COMPILE, exact=True, trial=False)
 def pip_wheels_compile_only(m):
     layouts.pip(m)
 
 
-@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+@case(error="nvcc-not-on-path", explain=("nvcc-not-found",), curable=True)
 def pip_wheels_off_path(m):
     m.env["LIBRARY_PATH"] = layouts.pip(m, on_path=False) / "lib"
 
 
-@case(thorough=True)
-def non_ascii_root(m):
-    installer(m, "13.2", "/opt/größe/工具")
+@case()
+def root_with_a_space_and_non_ascii(m):
+    installer(m, "13.2", "/opt/NVIDIA CUDA/größe/工具")
 
 
-@case(thorough=True)
-def root_with_a_space(m):
-    installer(m, "12.9", "/opt/NVIDIA CUDA/v12.9")
-
-
-@case(thorough=True, absent=("nvcc-symlinked",))
+# It is only CMake that takes the link's parent for the root; test_cmake.py has that failure.
+@case(warnings=("nvcc-symlinked",), trial=False)
 def bin_folder_is_a_link(m):
     m.prepend_path(m.link("/home/tester/cudabin", installer(m, on_path=False) / "bin"))
 
 
-@case(thorough=True)
-def path_entry_with_dots_and_slashes(m):
-    m.prepend_path(f"/gone::{installer(m, on_path=False)}/nvvm/..//bin/")
-
-
-@case(thorough=True)
-def dead_link_earlier_on_path(m):
-    installer(m)
+@case(absent=("nvcc-symlinked",), trial=False)
+def untidy_path_to_a_link_within_the_same_folder(m):
+    """A dead link comes before it, and a broken toolkit after it."""
+    m.delete(installer(m, "12.9") / "nvvm")
+    root = installer(m, on_path=False)
+    m.admin("mv", root / "bin/nvcc", root / "bin/nvcc-12.4")
+    m.link(root / "bin/nvcc", "nvcc-12.4")
+    m.prepend_path(f"/gone::{root}/nvvm/..//bin/")
     m.prepend_path(m.link("/opt/old/nvcc", "/gone/nvcc").parent)
 
 
 # The shell passes over it, but nvcc searches PATH for itself, takes that entry, and finds no profile there.
-@case(error="nvcc-symlinked", explain=("toolkit-incomplete",), curable=True, thorough=True)
+@case(error="nvcc-symlinked", explain=("toolkit-incomplete",), curable=True, trial=False)
 def folder_called_nvcc_earlier_on_path(m):
     installer(m)
     m.mkdir("/opt/tools/nvcc")
     m.prepend_path("/opt/tools")
 
 
-@case(thorough=True)
-def fault_in_a_toolkit_that_is_not_used(m):
-    m.remove(installer(m, "12.9") / "nvvm")
-    installer(m, "12.4")
-
-
-@case(options=("--nvcc", "/usr/local/cuda-12.9/bin/nvcc"), build=("/usr/local/cuda-12.9/bin/nvcc", *LINK[1:]),
-      thorough=True)
+@case(options=("--nvcc", "/usr/local/cuda-12.9/bin/nvcc"), build=("/usr/local/cuda-12.9/bin/nvcc", *LINK[1:]))
 def named_nvcc_beats_path(m):
     installer(m, "12.9", on_path=False)
     installer(m, "12.4")
@@ -131,9 +120,9 @@ def no_toolkit(m):
     pass
 
 
-@case(error="nvcc-not-found", thorough=True)
+@case(error="nvcc-not-found")
 def runtime_only(m):
-    m.remove(installer(m) / "bin")
+    m.delete(installer(m) / "bin")
 
 
 @case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",))
@@ -141,74 +130,68 @@ def installed_but_off_path(m):
     m.link("/usr/local/cuda", installer(m, on_path=False))
 
 
-@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+@case(error="nvcc-not-on-path", explain=("nvcc-not-found",), curable=True)
 def only_cuda_home_knows_the_toolkit(m):
     m.env["CUDA_HOME"] = installer(m, root="/home/tester/it's my cuda", on_path=False)
 
 
-@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+@case(error="nvcc-not-on-path", explain=("nvcc-not-found",), curable=True)
 def off_path_and_only_the_older_toolkit_is_whole(m):
-    m.remove(installer(m, "13.2", on_path=False) / "nvvm")
+    m.delete(installer(m, "13.2", on_path=False) / "nvvm")
     installer(m, "12.4", on_path=False)
 
 
-@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+@case(error="nvcc-not-on-path", explain=("nvcc-not-found",))
 def tilde_on_path_was_never_expanded(m):
     installer(m, root=m.home / "tools/cuda", on_path=False)
     m.prepend_path("~/tools/cuda/bin")
 
 
-@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found", "cuda-path-invalid"), thorough=True)
+@case(error="nvcc-not-on-path", explain=("nvcc-not-found", "cuda-path-invalid"), curable=True)
 def wrapper_of_a_toolkit_that_is_gone(m):
     installer(m, on_path=False)
     m.wrapper("/usr/local/bin/nvcc", "/usr/local/cuda-11.8/bin/nvcc")
 
 
-@case(error="nvcc-symlinked", curable=True, explain=("toolkit-incomplete",), thorough=True)
+@case(error="nvcc-symlinked", explain=("toolkit-incomplete",), curable=True)
 def copy_of_nvcc(m):
     m.copy(installer(m, on_path=False) / "bin/nvcc", "/usr/local/bin/nvcc")
 
 
-@case(error="nvcc-not-on-path", curable=True, explain=("nvcc-not-found",), thorough=True)
+@case(error="nvcc-not-on-path", explain=("nvcc-not-found",), curable=True)
 def conda_environment_is_not_active(m):
     layouts.conda(m, on_path=False)
 
 
-@case(error="nvcc-symlinked", says="cuda_runtime.h: No such file", curable=True, explain=("toolkit-incomplete",))
+@case(error="nvcc-symlinked", says="cuda_runtime.h: No such file", curable=True, explain=("toolkit-incomplete",),
+      cure_with_trial=True)
 def link_to_nvcc(m):
     m.link("/usr/local/bin/nvcc", installer(m, on_path=False) / "bin/nvcc")
 
 
-@case(error="nvcc-symlinked", curable=True, explain=("toolkit-incomplete",), thorough=True)
+@case(error="nvcc-symlinked", explain=("toolkit-incomplete",), curable=True, trial=False)
 def conda_targets_folder_on_path(m):
     m.prepend_path(layouts.conda(m) / TARGET / "bin")
 
 
-@case(error="nvcc-symlinked", explain=("toolkit-incomplete",), curable=True, thorough=True)
+@case(error="nvcc-symlinked", explain=("toolkit-incomplete",))
 def wrapper_starts_a_link(m):
     m.wrapper("/usr/local/bin/nvcc", m.link("/opt/tools/nvcc", installer(m, on_path=False) / "bin/nvcc"))
 
 
-@case(absent=("nvcc-symlinked",), thorough=True)
-def link_within_the_same_folder(m):
-    root = installer(m)
-    m.admin("mv", root / "bin/nvcc", root / "bin/nvcc-12.4")
-    m.link(root / "bin/nvcc", "nvcc-12.4")
-
-
-@case(absent=("nvcc-symlinked",), thorough=True)
+@case(absent=("nvcc-symlinked",), trial=False)
 def link_to_a_wrapper(m):
     m.link("/usr/local/bin/nvcc", m.wrapper("/opt/tools/nvcc", installer(m, on_path=False) / "bin/nvcc"))
 
 
-@case(absent=("nvcc-symlinked",), thorough=True)
+@case(absent=("nvcc-symlinked",), trial=False)
 def farm_of_links(m):
     root = installer(m, on_path=False)
     m.admin("cp", "-Rs", root, "/opt/view")
     m.prepend_path("/opt/view/bin")
 
 
-@case(absent=("nvcc-symlinked",), thorough=True)
+@case(absent=("nvcc-symlinked",))
 def ccache_masquerades_as_nvcc(m):
     installer(m)
     m.prepend_path(m.link("/usr/lib/ccache/nvcc", "../../bin/ccache").parent)
@@ -217,18 +200,20 @@ def ccache_masquerades_as_nvcc(m):
 # Variables that nvcc ignores
 
 
-@case(warnings=("cuda-path-invalid",))
+@case(warnings=("cuda-path-invalid",), trial=False)
 def stale_cuda_home(m):
     installer(m)
     m.env.update(CUDA_HOME="/usr/local/cuda-11.8", CUDA_PATH="/usr/local/cuda-11.8")
 
 
-for name, value in {"bin": "{}/bin", "list": ":{}", "quoted": '"{}"', "tilde": "~/cuda"}.items():
-    case.add(f"cuda_home_{name}", lambda m, value=value: m.env.update(CUDA_HOME=value.format(installer(m))),
-             warnings=("cuda-path-invalid",), thorough=True)
+@pytest.mark.parametrize("value", ["{}/bin", ":{}", '"{}"', "~/cuda"], ids=["bin", "list", "quoted", "tilde"])
+def test_malformed_cuda_home_is_a_warning_too(machine, value):
+    machine.env["CUDA_HOME"] = value.format(installer(machine))
+    report = machine.check("--quick")
+    assert (errors(report), finding(report, "cuda-path-invalid")["severity"]) == ([], "warning")
 
 
-@case(warnings=("cuda-path-mismatch",), thorough=True)
+@case(warnings=("cuda-path-mismatch",), trial=False)
 def cuda_home_names_another_release(m):
     m.env["CUDA_HOME"] = installer(m, "12.9", on_path=False)
     installer(m)
@@ -236,77 +221,81 @@ def cuda_home_names_another_release(m):
 
 # Variables that nvcc.profile adds to
 
-for name, value in {"INCLUDES": "src/include extra", "LIBRARIES": "foo"}.items():
+for name, value, says in (("INCLUDES", "src/include extra", "with multiple files"),
+                          ("LIBRARIES", "foo", "Could not open input file 'foo'")):
     case.add(f"{name}_exported_by_a_makefile", lambda m, pair={name: value}: (installer(m), m.env.update(pair)),
-             error="nvcc-stray-argument", explain=None, thorough=True)
+             error="nvcc-stray-argument", says=says, explain=None)
 
 
 # Missing parts
 
 
 def without(part, version="12.4"):
-    return lambda m: m.remove(installer(m, version) / part)
+    return lambda m: m.delete(installer(m, version) / part)
 
 
 case.add("no_cicc", without("nvvm/bin/cicc", "12.9"), error="toolkit-incomplete", says="cicc: not found")
 case.add("no_runtime_header", without("include/cuda_runtime.h"), error="toolkit-incomplete", says="cuda_runtime.h",
-         explain=("nvcc-symlinked",), thorough=True)
-case.add("no_profile", without("bin/nvcc.profile"), error="toolkit-incomplete", explain=("nvcc-symlinked",),
-         thorough=True)
+         explain=("nvcc-symlinked",))
+case.add("no_profile", without("bin/nvcc.profile"), error="toolkit-incomplete", explain=("nvcc-symlinked",))
 for part in ("bin/ptxas", "bin/cudafe++", "bin/fatbinary", "bin/nvlink", "bin/crt", "include/crt"):
-    case.add(f"no_{part}", without(part), error="toolkit-incomplete", thorough=True)
-case.add("no_cicc_in_12.0", without("nvvm/bin/cicc", "12.0"), error="toolkit-incomplete", thorough=True)
-case.add("no_nvlink_compile_only", without("bin/nvlink"), build=COMPILE, exact=True, thorough=True)
-case.add("no_libdevice", without("nvvm/libdevice"), thorough=True)
-case.add("no_cccl", without("include/cccl", "13.2"), thorough=True)
-case.add("no_include_link", without("include"), absent=("cublas-missing",), thorough=True)
+    case.add(f"no_{part}", without(part), error="toolkit-incomplete", trial=part == "bin/ptxas")
+case.add("no_cicc_in_12.0", without("nvvm/bin/cicc", "12.0"), error="toolkit-incomplete", trial=False)
+case.add("no_include_link", without("include"), absent=("cublas-missing",), trial=False)
+
+
+@case(trial=False)
+def no_libdevice_cccl_or_shared_runtime(m):
+    root = installer(m, "13.2")
+    m.delete(root / "nvvm/libdevice", root / "include/cccl", root / "lib64/libcudart.so")
+
+
+@case(build=COMPILE, exact=True, trial=False)
+def compiling_needs_no_nvlink_or_static_runtime(m):
+    root = installer(m)
+    m.delete(root / "bin/nvlink", root / "lib64/libcudart_static.a")
+
 
 NO_STATIC_RUNTIME = without("lib64/libcudart_static.a")
 case.add("no_static_runtime", NO_STATIC_RUNTIME, error="cudart-missing", says="cannot find -lcudart_static")
-case.add("no_static_runtime_compile_only", NO_STATIC_RUNTIME, build=COMPILE, exact=True)
-case.add("no_static_runtime_linked_shared", NO_STATIC_RUNTIME, build=(*LINK, "-cudart", "shared"), exact=True,
-         thorough=True)
-case.add("no_shared_runtime", without("lib64/libcudart.so"), thorough=True)
+case.add("no_static_runtime_linked_shared", NO_STATIC_RUNTIME, build=(*LINK, "-cudart", "shared"), exact=True)
 case.add("no_shared_runtime_linked_shared", without("lib64/libcudart.so"), build=(*LINK, "--cudart=shared"),
-         exact=True, error="cudart-missing", thorough=True)
+         exact=True, error="cudart-missing", trial=False)
 case.add("no_device_runtime", without("lib64/libcudadevrt.a"), error="cudart-missing", says="-lcudadevrt",
-         explain=("nvhpc-layout",), thorough=True)
+         explain=("nvhpc-layout",), trial=False)
 
 
-@case(error="toolkit-incomplete", thorough=True)
+@case(error="toolkit-incomplete", trial=False)
 def cicc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "nvvm/bin/cicc")
 
 
-@case(error="toolkit-incomplete", says="Permission denied", thorough=True)
+@case(error="toolkit-incomplete", says="Permission denied")
 def nvcc_is_not_executable(m):
     m.admin("chmod", "644", installer(m) / "bin/nvcc")
 
 
-@case(error="toolkit-incomplete", explain=("nvcc-symlinked",), thorough=True)
+@case(error="toolkit-incomplete", explain=("nvcc-symlinked",))
 def root_that_nvccs_shell_expands(m):
     installer(m, root="/opt/a$b")
 
 
-@case(error="cudart-missing", thorough=True)
+@case(error="cudart-missing", trial=False)
 def static_runtime_is_a_dead_link(m):
     m.link(installer(m) / "lib64/libcudart_static.a", "/gone/libcudart_static.a")
 
 
-@case(thorough=True, absent=("cudart-missing",))
-def static_runtime_in_a_system_folder(m):
-    m.admin("mv", installer(m) / "lib64/libcudart_static.a", "/usr/local/lib")
+@case(absent=("cudart-missing",), trial=False)
+def ptxas_and_static_runtime_in_system_folders(m):
+    root = installer(m)
+    m.admin("mv", root / "lib64/libcudart_static.a", "/usr/local/lib")
+    m.admin("mv", root / "bin/ptxas", "/usr/local/bin")
 
 
-@case(thorough=True)
-def ptxas_only_on_path(m):
-    m.admin("mv", installer(m) / "bin/ptxas", "/usr/local/bin")
-
-
-@case(error="toolkit-incomplete", curable=True, thorough=True)
+@case(error="toolkit-incomplete", curable=True, trial=False)
 def broken_toolkit_before_a_whole_one(m):
     installer(m, "12.4")
-    m.remove(installer(m, "12.9") / "nvvm/bin/cicc")
+    m.delete(installer(m, "12.9") / "nvvm/bin/cicc")
 
 
 # Parts of different releases
@@ -323,27 +312,27 @@ def names_both_releases(_, report):
 
 case.add("older_ptxas", mixed("12.9", "bin/ptxas", "12.4"), error="toolkit-version-skew",
          says="Unsupported .version 8.8", then=names_both_releases)
-case.add("newer_ptxas", mixed("12.4", "bin/ptxas", "12.9"), thorough=True)
-case.add("older_headers", mixed("12.9", f"{TARGET}/include", "12.8"), thorough=True)
-case.add("older_nvlink", mixed("12.9", "bin/nvlink", "12.4"), error="toolkit-version-skew", thorough=True)
-case.add("headers_of_another_major", mixed("13.2", f"{TARGET}/include", "12.4"), thorough=True,
+case.add("newer_ptxas", mixed("12.4", "bin/ptxas", "12.9"), trial=False)
+case.add("older_headers", mixed("12.9", f"{TARGET}/include", "12.8"), trial=False)
+case.add("older_nvlink", mixed("12.9", "bin/nvlink", "12.4"), error="toolkit-version-skew", trial=False)
+case.add("headers_of_another_major", mixed("13.2", f"{TARGET}/include", "12.4"),
          warnings=("toolkit-version-skew",))
 
 
-@case(error="toolkit-version-skew", thorough=True)
+@case(error="toolkit-version-skew", trial=False)
 def missing_ptxas_found_in_an_older_toolkit(m):
     installer(m, "12.4")
-    m.remove(installer(m, "12.9") / "bin/ptxas")
+    m.delete(installer(m, "12.9") / "bin/ptxas")
 
 
-@case(thorough=True, absent=("toolkit-version-skew",))
+@case(trial=False, absent=("toolkit-version-skew",))
 def older_headers_on_cpath_lose_to_the_toolkit(m):
     m.env["CPATH"] = installer(m, "12.0", on_path=False) / "include"
     installer(m, "13.2")
 
 
 @case(error="toolkit-version-skew", build=(*LINK, "-I/usr/local/cuda-12.0/include"), exact=True,
-      explain=("host-compiler-unsupported",), thorough=True)
+      explain=("host-compiler-unsupported",))
 def older_headers_reject_the_compiler(m):
     installer(m, "12.0", on_path=False)
     installer(m, "13.2")
@@ -353,25 +342,25 @@ def older_headers_reject_the_compiler(m):
 # The temporary folder
 
 
-@case(error="temp-dir-unusable", says="Could not open output file", curable=True)
+@case(error="temp-dir-unusable", says="Could not open output file", curable=True, cure_with_trial=True)
 def tmpdir_is_gone(m):
     installer(m)
     m.env["TMPDIR"] = "/scratch/job-1234"
 
 
-@case(error="temp-dir-unusable", thorough=True, curable=True)
+@case(error="temp-dir-unusable")
 def tmpdir_is_a_file(m):
     installer(m)
     m.env["TMPDIR"] = m.write("/opt/file", "")
 
 
-@case(error="temp-dir-unusable", thorough=True, curable=True)
+@case(error="temp-dir-unusable")
 def tmpdir_is_read_only(m):
     installer(m)
     m.env["TMPDIR"] = m.mount_empty("/opt/scratch", "ro")
 
 
-@case(error="temp-dir-unusable", thorough=True, curable=True)
+@case(error="temp-dir-unusable")
 def tmpdir_is_not_ours(m):
     installer(m)
     m.env["TMPDIR"] = m.mount_empty("/opt/scratch", "mode=555")
@@ -384,29 +373,28 @@ def tmpdir_is_nearly_full(m):
     m.env["TMPDIR"] = m.mount_empty("/opt/scratch", "size=64k")
 
 
-@case(thorough=True, absent=("temp-dir-unusable",))
-def tmpdir_forbids_programs(m):
-    installer(m)
-    m.env["TMPDIR"] = m.mount_empty("/opt/scratch", "noexec")
-
-
 @case(absent=("temp-dir-unusable",))
-def tmpdir_with_spaces_and_non_ascii(m):
+def tmpdir_forbids_programs_and_has_spaces_and_non_ascii(m):
     installer(m)
-    m.env.update(TMPDIR=m.mount_empty("/opt/it's temp=für 我"), TMP="/gone", TEMP="/gone")
+    m.env.update(TMPDIR=m.mount_empty("/opt/it's temp=für 我", "noexec"), TMP="/gone", TEMP="/gone")
 
 
 for name, value in {"unset": None, "relative": "."}.items():
     case.add(f"tmpdir_{name}", lambda m, value=value: (installer(m), m.env.update(TMPDIR=value)),
-             absent=("temp-dir-unusable",), thorough=True)
-
-for name, folder in {"comma": "a,b", "dollar": "a$b", "quote": 'a"b'}.items():
-    case.add(f"tmpdir_with_{name}",
-             lambda m, folder=folder: (installer(m), m.env.update(TMPDIR=m.mount_empty(f"/opt/{folder}"))),
-             error="temp-dir-unusable", explain=() if name == "comma" else None, curable=True, thorough=True)
+             absent=("temp-dir-unusable",))
 
 
-@case(error="toolkit-incomplete", explain=("nvcc-symlinked",), thorough=True)
+def tmpdir_called(name):
+    return lambda m: (installer(m), m.env.update(TMPDIR=m.mount_empty(f"/opt/{name}")))
+
+
+case.add("tmpdir_with_comma", tmpdir_called("a,b"), error="temp-dir-unusable")
+case.add("tmpdir_with_quote", tmpdir_called('a"b'), error="temp-dir-unusable", says="Unterminated quoted", explain=None)
+case.add("tmpdir_with_dollar", tmpdir_called("a$b"), error="temp-dir-unusable", says="/opt/a/tmpxft", explain=None,
+         curable=True)
+
+
+@case(error="toolkit-incomplete", explain=("nvcc-symlinked",))
 def profile_is_empty(m):
     m.write(installer(m) / "bin/nvcc.profile", "")
 

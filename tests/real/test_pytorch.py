@@ -22,16 +22,6 @@ setup(name="k", ext_modules=[CUDAExtension("k", ["k.cu", "module.cpp"])], cmdcla
 PYTHON = f"python3.{sys.version_info.minor}"
 
 
-def case_with_cure(**expected):
-    """Proving a cure takes several builds, so that is left to --thorough."""
-
-    def add(setup):
-        cases.add(f"{setup.__name__}_is_cured", setup, **case.keywords, **expected, curable=True, thorough=True)
-        return case(**expected)(setup)
-
-    return add
-
-
 def install_torch(m, archs="8.6"):
     """An active virtual environment with torch, and an extension to build. Returns torch's folder."""
     venv = m.home / "torch-env"
@@ -55,59 +45,60 @@ def another_minor_release_builds(m):
     layouts.installer(m, "13.2")
 
 
-@case_with_cure(error="torch-cuda-mismatch", says="mismatches the version")
+@case(error="torch-cuda-mismatch", says="mismatches the version", curable=True, cure_with_trial=True)
 def another_major_release(m):
     install_torch(m)
     layouts.installer(m, "13.2", on_path=False)
     layouts.installer(m, "12.4")
 
 
-@case(error="torch-cuda-mismatch", says="CUDA_HOME environment variable is not set", explain=("nvcc-not-found",))
+@case(error="torch-cuda-mismatch", says="CUDA_HOME environment variable is not set", explain=("nvcc-not-found",),
+      trial=False)
 def torch_for_the_cpu(m):
     m.replace_text(install_torch(m) / "version.py", "'13.0'", "None")
     m.env["CUDA_HOME"] = layouts.installer(m, "13.2")
 
 
-@case_with_cure(error="cuda-path-invalid", says="nvcc not found at", explain=("nvcc-not-found",))
+@case(error="cuda-path-invalid", says="nvcc not found at", explain=("nvcc-not-found",), curable=True)
 def cuda_home_is_gone(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CUDA_HOME"] = "/usr/local/cuda-13.0"
 
 
-@case_with_cure(error="torch-arch-list-empty", says="list index out of range")
+@case(error="torch-arch-list-empty", says="list index out of range", curable=True)
 def no_gpu_and_no_list(m):
     install_torch(m, None)
     layouts.installer(m, "13.2")
 
 
-@case(error="arch-unsupported", says="Unknown CUDA arch (80,86)", curable=True, thorough=True)
+@case(error="arch-unsupported", says="Unknown CUDA arch (80,86)", curable=True, trial=False)
 def list_in_another_spelling(m):
     install_torch(m, "80,86")
     layouts.installer(m, "13.2")
 
 
-@case(error="arch-unsupported", says="Unsupported gpu architecture 'compute_70'", thorough=True)
+@case(error="arch-unsupported", says="Unsupported gpu architecture 'compute_70'")
 def list_names_a_retired_architecture(m):
     install_torch(m, "7.0")
     layouts.installer(m, "13.2")
 
 
-@case_with_cure(error="host-compiler-unsupported", says="unsupported GNU version")
+@case(error="host-compiler-unsupported", says="unsupported GNU version", curable=True)
 def cc_is_the_host_compiler(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CC"] = layouts.gcc(m, 16).with_name("gcc-16")
 
 
-@case(absent=("host-compiler-unsupported",), thorough=True)
+@case(absent=("host-compiler-unsupported",), trial=False)
 def cudahostcxx_and_cudacxx_are_ignored(m):
     install_torch(m)
     m.link("/usr/local/cuda", layouts.installer(m, "13.2", on_path=False))
     m.env.update(CUDAHOSTCXX=layouts.gcc(m, 16), CUDACXX=layouts.installer(m, "12.4", on_path=False) / "bin/nvcc")
 
 
-@case(error="host-compiler-unsupported", says="greater than the maximum required version", thorough=True)
+@case(error="host-compiler-unsupported", says="greater than the maximum required version")
 def torch_has_its_own_bounds_for_cxx(m):
     install_torch(m)
     m.env["CUDA_HOME"] = root = layouts.pip(m, on_path=False)
@@ -116,48 +107,48 @@ def torch_has_its_own_bounds_for_cxx(m):
     m.env["CXX"] = layouts.gcc(m, 16)
 
 
-@case(error="cudart-missing", says="cannot find -lcudart", thorough=True)
+@case(error="cudart-missing", says="cannot find -lcudart")
 def wheels_have_no_library_to_link(m):
     layouts.pip(m)
     install_torch(m)
 
 
-@case(error="ccbin-invalid", says="ccache gcc", explain=("host-compiler-missing",), curable=True, thorough=True)
+@case(error="ccbin-invalid", says="ccache gcc", explain=("host-compiler-missing",), curable=True)
 def cc_is_a_command(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CC"] = "ccache gcc"
 
 
-@case(error="ccbin-invalid", curable=True, thorough=True)
+@case(error="ccbin-invalid", curable=True, trial=False)
 def cc_is_empty(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CC"] = ""
 
 
-@case(error="host-compiler-missing", says="g++-99", curable=True, thorough=True)
+@case(error="host-compiler-missing", says="g++-99", curable=True)
 def cxx_is_gone(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.env["CXX"] = "g++-99"
 
 
-@case(error="library-missing", says="Python.h: No such file", thorough=True)
+@case(error="library-missing", says="Python.h: No such file")
 def no_python_headers(m):
     install_torch(m)
     layouts.installer(m, "13.2")
     m.mount_empty(f"/usr/include/{PYTHON}")
 
 
-@case(error="nvhpc-layout", says="cannot find -lcudart", curable=True, explain=("cudart-missing",), thorough=True)
+@case(error="nvhpc-layout", says="cannot find -lcudart", explain=("cudart-missing",), curable=True, trial=False)
 def hpc_sdk_compilers_folder_is_the_root(m):
     install_torch(m)
     sdk = layouts.hpc_sdk(m, "13.2")
     m.prepend_path(m.wrapper(sdk / "compilers/bin/nvcc", sdk / "cuda/13.2/bin/nvcc").parent)
 
 
-@case(error="cudart-missing", says="cannot find -lcudart", curable=True, thorough=True)
+@case(error="cudart-missing", says="cannot find -lcudart", curable=True, trial=False)
 def wrapper_hides_the_root(m):
     install_torch(m)
     m.wrapper("/usr/local/bin/nvcc", layouts.installer(m, "13.2", on_path=False) / "bin/nvcc")
@@ -165,19 +156,19 @@ def wrapper_hides_the_root(m):
 
 def cxx_files_build_after_the_fix(m, report):
     m.write("module.cpp", "#include <cuda_runtime_api.h>\n")
-    m.remove("build")
+    m.delete("build")
     assert "cuda_runtime_api.h: No such file" in m.run(["python", "setup.py", "build_ext"]).output
     (fix,) = finding(m.check("--build", "pytorch", "--quick", "--no-redact"), "cudart-missing")["fix"]["commands"]
     assert m.run(["bash", "-c", f"{fix}\npython setup.py build_ext"]).code == 0
 
 
-@case(warnings=("cudart-missing",), then=cxx_files_build_after_the_fix, thorough=True)
+@case(warnings=("cudart-missing",), then=cxx_files_build_after_the_fix)
 def conda_keeps_headers_elsewhere(m):
     layouts.conda(m, "13.2")
     install_torch(m)
 
 
-@case(error="torch-cuda-mismatch", says="mismatches the version", thorough=True)
+@case(error="torch-cuda-mismatch", says="mismatches the version", trial=False)
 def pytorch_nvcc_does_not_escape_the_check(m):
     install_torch(m)
     layouts.installer(m, "12.4")

@@ -135,7 +135,7 @@ def test_run_sees_that_its_command_is_cmake(healthy):
     assert built.code == 0, built
 
 
-@pytest.mark.parametrize("fault", ["hpc-sdk", pytest.param("gcc", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("fault", ["hpc-sdk", "gcc"])
 def test_run_takes_over_the_build_folder_of_a_configuration_that_failed(machine, fault):
     if fault == "hpc-sdk":
         machine.prepend_path(layouts.hpc_sdk(machine) / "cuda/bin")

@@ -105,7 +105,6 @@ def test_2_the_x86_prompt(m):
     assert m.calls()[0].startswith(studio.bin())
 
 
-@pytest.mark.thorough
 def test_2_an_x86_program_that_builds_for_x64_is_fine(m):
     studio, cuda = m.install_all()
     studio.activate("x86_amd64")
@@ -238,7 +237,6 @@ def test_7_msvc_is_too_new_and_an_installed_toolset_fits(m):
     passes(m, cuda)
 
 
-@pytest.mark.thorough
 def test_7_the_year_does_not_decide(m):
     m.add_sdk()
     studio = m.add_visual_studio(2022, toolsets=["14.40.33807", OLD])

@@ -39,7 +39,6 @@ def test_instances_are_found_by_record_by_folder_by_registry_and_by_path(m):
     assert not m.calls()
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_records_with_a_byte_order_mark(m, encoding):
     studio = m.add_visual_studio(toolsets=["14.39.33519", "14.44.35207"], root=r"C:\vs", registered=False)
@@ -59,7 +58,6 @@ def test_a_shell_that_was_open_during_the_installation(m):
     cures(m, report, "--quick")
 
 
-@pytest.mark.thorough
 def test_a_toolkit_from_pip(m):
     m.add_sdk()
     m.add_visual_studio().activate()
@@ -151,7 +149,6 @@ def test_names_that_temp_cannot_have(m):
     passes(m, cuda)
 
 
-@pytest.mark.thorough
 def test_a_dead_autorun_command(m):
     studio, _ = m.install_all("12.4")
     studio.activate()
@@ -162,7 +159,6 @@ def test_a_dead_autorun_command(m):
     assert hook in m.check("--quick").text("vcvars-fails")
 
 
-@pytest.mark.thorough
 def test_cccl_rejects_the_traditional_preprocessor(m):
     studio, cuda = m.install_all("13.2")
     studio.activate()

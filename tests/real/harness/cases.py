@@ -1,5 +1,6 @@
 """A case is a set-up, a real build and its expected outcome. One test holds every command to that outcome."""
 
+import itertools
 import json
 import os
 from dataclasses import dataclass
@@ -7,8 +8,7 @@ from typing import Callable, Optional
 
 import pytest
 
-from .reports import describe, errors, finding, first_error, ids, validate
-from .tools import program_under_test
+from .reports import describe, errors, finding, first_error, ids, is_id, validate
 
 STEPS = ("check", "quick", "replay", "explain", "repair")
 SAME = "the same as the case's error"
@@ -48,8 +48,22 @@ class Case:
     outputs: tuple = ("k", "build")
     # Called with the machine and the report of `check`, for assertions of the case's own.
     then: Optional[Callable] = None
-    # Runs only with --thorough.
-    thorough: bool = False
+    # A trial costs twice the real build. False holds only --quick to the real build, and is for a variation of a
+    # case that has the trial.
+    trial: bool = True
+    # The real build judges a cure, so the search for it runs with --quick unless this is set.
+    cure_with_trial: bool = False
+
+    def __post_init__(self):
+        """Refuses an expectation that could never fail."""
+        quick = None if self.quick == SAME else self.quick
+        named = [name for name in (self.error, quick) if name] + [*self.warnings, *self.absent, *(self.explain or ())]
+        unknown = [name for name in named if not is_id(name)]
+        assert not unknown, f"{self.name}: there are no such ids as {unknown}"
+        assert self.error or not (self.curable or self.explain), f"{self.name}: no error to cure or explain"
+        assert self.explain is not None or self.says, f"{self.name}: nothing shows why the real build fails"
+        assert self.trial or self.quick == SAME, f"{self.name}: only a trial can judge it"
+        assert self.curable or not self.cure_with_trial, f"{self.name}: there is no cure to try"
 
     @property
     def commands(self):
@@ -68,6 +82,8 @@ class Case:
 class Cases(list):
     """Collects a module's cases: decorate each set-up with `@case(...)`, then assign `test_x = case.test()`."""
 
+    has_test = False
+
     def __call__(self, **expected):
         def add(setup):
             self.add(setup.__name__, setup, **expected)
@@ -76,15 +92,16 @@ class Cases(list):
         return add
 
     def add(self, name, setup, **expected):
+        assert not self.has_test, f"{name} comes after test(), so nothing would run it"
         assert all(case.name != name for case in self), f"two cases are called {name}"
         self.append(Case(name, setup, **expected))
 
     def test(self):
-        cases = [pytest.param(case, id=case.name, marks=[pytest.mark.thorough] * case.thorough) for case in self]
+        self.has_test = True
 
-        @pytest.mark.parametrize("case", cases)
+        @pytest.mark.parametrize("case", [pytest.param(case, id=case.name) for case in self])
         def test_case(case, machine, request):
-            Comparison(case, machine).run(request.config.getoption("--steps").split(","))
+            Comparison(case, machine).run(request.config.getoption("--steps"))
 
         return test_case
 
@@ -96,7 +113,7 @@ class Comparison:
         self.case = case
         self.machine = machine
         self.log = ""
-        self.report = None
+        self.reports = {}
         self.proven_environments = []
 
     def run(self, steps):
@@ -128,11 +145,21 @@ class Comparison:
         expect((result.code == 0) == (self.case.error is None), "the case is wrong about the real build", result)
         expect(self.case.says in self.log, f"the real build does not say {self.case.says!r}", result)
 
-    def judge(self, expected, *options):
-        result = self.machine.doctor("check", "--json", *options, *self.case.check_options)
-        report = result.json()
+    def report(self, quick=False):
+        """The exit code and report of `check`, which runs once for all the steps that need it."""
+        quick = quick or not self.case.trial
+        if quick not in self.reports:
+            before = sorted(os.listdir(self.machine.tmp))
+            result = self.machine.doctor("check", "--json", *["--quick"] * quick, *self.case.check_options)
+            self.reports[quick] = result.code, result.json()
+            after = sorted(os.listdir(self.machine.tmp))
+            expect(after == before, "temporary files are left", after)
+        return self.reports[quick]
+
+    def judge(self, expected, quick=False):
+        code, report = self.report(quick)
         expect(first_error(report) == expected, f"the first error is not {expected}", describe(report))
-        expect(result.code == (1 if expected else 0), f"exit code {result.code}", describe(report))
+        expect(code == (1 if expected else 0), f"exit code {code}", describe(report))
         for wanted in self.case.warnings:
             expect(wanted in ids(report, "warning"), f"{wanted} is not a warning", describe(report))
         for unwanted in self.case.absent:
@@ -140,29 +167,26 @@ class Comparison:
         return report
 
     def check(self):
-        before = sorted(os.listdir(self.machine.tmp))
-        self.report = self.judge(self.case.error)
-        print(describe(self.report))
-        if self.case.error is None and self.case.compiles_cuda:
-            expect(self.report["trial"]["status"] == "passed", "the trial did not pass", describe(self.report))
-        expect(sorted(os.listdir(self.machine.tmp)) == before, "temporary files are left", os.listdir(self.machine.tmp))
+        report = self.judge(self.case.error)
+        print(describe(report))
+        if self.case.error is None and self.case.compiles_cuda and self.case.trial:
+            expect(report["trial"]["status"] == "passed", "the trial did not pass", describe(report))
         if self.case.then:
-            self.case.then(self.machine, self.report)
+            self.case.then(self.machine, report)
 
     def quick(self):
-        report = self.judge(self.case.error if self.case.quick == SAME else self.case.quick, "--quick")
+        report = self.judge(self.case.error if self.case.quick == SAME else self.case.quick, quick=True)
         expect(report["trial"]["status"] == "skipped", "--quick ran a trial", describe(report))
 
     def replay(self):
-        if not self.report:
-            return
-        validate(self.report)
+        _, report = self.report()
+        validate(report)
         saved = self.machine.folder / "report.json"
-        saved.write_text(json.dumps(self.report))
+        saved.write_text(json.dumps(report))
         # No PATH or HOME, and another folder: the report alone must be enough.
         result = self.machine.doctor("check", "--json", "--from", saved, env=dict.fromkeys(self.machine.env), cwd="/")
         again = result.json()
-        expect(severities(again) == severities(self.report), f"it was {severities(self.report)}", describe(again))
+        expect(severities(again) == severities(report), f"it was {severities(report)}", describe(again))
         expect(result.code == (1 if errors(again) else 0), f"exit code {result.code}", describe(again))
 
     def explain(self):
@@ -177,29 +201,39 @@ class Comparison:
     def repair(self):
         if not self.case.curable:
             return
-        self.build_under_run()
-        printed = self.machine.doctor("env", "--shell", "bash", *self.case.options)
+        quick = ["--quick"] * (self.case.quick == SAME)
+        # env and run share one search, so the trials of one serve both.
+        search = [] if self.case.cure_with_trial else quick
+        described = self.build_under_run(*search)
+        listed = self.machine.doctor("run", *quick, *self.case.options, "--", "/usr/bin/env", "-0")
+        # Where it reports the same changes, this is the environment that has just built.
+        if listed.code == 0 and changes(listed) == described:
+            self.proven_environments.append(variables(listed.stdout_bytes))
+        printed = self.machine.doctor("env", "--shell", "bash", *quick, *self.case.options)
         expect(printed.code == 0, "env says that errors remain", printed)
         self.build_after("env", printed.stdout)
-        self.build_after("the pasted fix", self.printed_fix())
+        self.build_after("the pasted fix", self.printed_fix(*search))
 
-    def printed_fix(self):
+    def printed_fix(self, *options):
         """The first error's commands, as they stand in the text that users paste from."""
         saved = self.machine.folder / "unredacted.json"
-        text = self.machine.doctor("check", "--no-redact", "--report", saved, *self.case.check_options)
+        text = self.machine.doctor("check", "--no-redact", "--report", saved, *options, *self.case.check_options)
         print(text)
         commands = (finding(json.loads(saved.read_text()), self.case.error).get("fix") or {}).get("commands")
         expect(commands, "the first error has no fix to paste", text)
         expect(all(command in text.stdout for command in commands), f"the text does not show {commands}", text)
         return "\n".join(commands)
 
-    def build_under_run(self):
+    def build_under_run(self, *options):
+        """Gives the changes that `run` made."""
         self.machine.remove(*self.case.outputs)
-        first, *rest = self.case.commands
-        run = [program_under_test(), "run", *self.case.options]
-        result, _ = self.build([[*run, "--", *first], *([*run, "--quick", "--", *command] for command in rest)])
-        print(result)
-        expect(result.code == 0, "the build fails under run", result)
+        results = []
+        for command in self.case.commands:
+            mode = ["--quick"] if results else options
+            results.append(self.machine.doctor("run", *self.case.options, *mode, "--", *command))
+            print(results[-1])
+            expect(results[-1].code == 0, "the build fails under run", results[-1])
+        return {change for result in results for change in changes(result)}
 
     def build_after(self, source, script):
         """Evaluate the script in bash, then build in the environment that results, unless that was already done."""
@@ -207,13 +241,23 @@ class Comparison:
         path.write_text(f"{script}\n/usr/bin/env -0 >&2\n")
         result = self.machine.run(["/bin/bash", "--norc", "-e", path])
         expect(result.code == 0, f"bash rejects {source}", f"{script}\n{result}")
-        pairs = (os.fsdecode(pair).partition("=") for pair in result.stderr_bytes.split(b"\0") if pair)
-        env = {name: value for name, _, value in pairs if name not in SHELL_VARIABLES}
+        env = variables(result.stderr_bytes)
         if env not in self.proven_environments:
             self.machine.remove(*self.case.outputs)
             result, _ = self.build(self.case.commands, env={**dict.fromkeys(self.machine.env), **env})
             expect(result.code == 0, f"the build fails after {source}", f"{script}\n{result}")
             self.proven_environments.append(env)
+
+
+def variables(listing):
+    pairs = (os.fsdecode(pair).partition("=") for pair in listing.split(b"\0") if pair)
+    return {name: value for name, _, value in pairs if name not in SHELL_VARIABLES}
+
+
+def changes(result):
+    """What `run` says that it changed, without what its command printed afterwards."""
+    lines = itertools.takewhile(lambda line: line.startswith(("cudadoctor: ", "  ")), result.stderr.splitlines())
+    return {line for line in lines if not line.startswith("cudadoctor: repaired[")}
 
 
 def severities(report):

@@ -164,8 +164,13 @@ class Machine:
         self.admin("mkdir", "-p", "--", *folders)
 
     def remove(self, *paths):
+        """Remove those that exist."""
         if paths:
             self.admin("rm", "-rf", "--", *paths)
+
+    def delete(self, *paths):
+        """Each must exist: with a misspelled name, a test of what may be missing would pass unnoticed."""
+        self.admin("rm", "-r", "--interactive=never", "--", *paths)
 
     def link(self, path, target):
         self.mkdir(Path(path).parent)

@@ -8,7 +8,12 @@ import jsonschema
 from .tools import REPOSITORY
 
 
+def is_id(text):
+    return (REPOSITORY / f"docs/rules/{text}.md").is_file()
+
+
 def ids(report, severity=None):
+    assert severity in (None, "error", "warning", "note"), f"there is no severity {severity!r}"
     return [found["id"] for found in report["findings"] if severity in (None, found["severity"])]
 
 

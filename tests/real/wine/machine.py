@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from harness import REPOSITORY, program_under_test
+from harness import REPOSITORY, ids, program_under_test, run
 
 from .cuda import Cuda
-from .prefix import LIMIT_SECONDS, windows_path
+from .prefix import windows_path
 from .visual_studio import VisualStudio, install_sdk
 
 SYSTEM_VARIABLES = r"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\Session Manager\Environment"
@@ -33,7 +33,7 @@ class Outcome:
 
 class Report(dict):
     def ids(self, severity=None):
-        return [finding["id"] for finding in self["findings"] if severity in (None, finding["severity"])]
+        return ids(self, severity)
 
     def finding(self, id):
         assert id in self.ids(), self["findings"]
@@ -185,10 +185,9 @@ class Machine:
 
 
 def replay(report):
-    done = subprocess.run([program_under_test(), "check", "--json", "--from", "-"], input=report, env={}, text=True,
-                          capture_output=True, timeout=LIMIT_SECONDS)
-    assert done.returncode in (0, 1) and done.stdout, done.stderr
-    return json.loads(done.stdout)
+    result = run([program_under_test(), "check", "--json", "--from", "-"], stdin=report)
+    assert result.code in (0, 1), result
+    return result.json()
 
 
 def summary(report):
