@@ -83,6 +83,20 @@ static const char *unread_fact(cd_arena *arena, const cd_shape *shape, const cJS
     return NULL;
 }
 
+/* The shared facts and every section. Only the names and shapes of its fields mean anything. */
+static cd_shape shape_of_all_facts(cd_arena *arena)
+{
+    cd_section_list sections = cd_all_sections(arena);
+    cd_shape all = cd_facts_shape;
+    cd_field *fields = cd_alloc(arena, (all.field_count + sections.count) * sizeof *fields);
+    for (size_t i = 0; i < all.field_count; i++)
+        fields[i] = all.fields[i];
+    CD_EACH (const cd_section, section, sections)
+        fields[all.field_count++] = (cd_field){section->name, CD_FIELD_RECORD, 0, section->shape};
+    all.fields = fields;
+    return all;
+}
+
 /* The same for a whole file, where a misspelled "says" or "near_misses" would assert nothing. */
 static const char *unread_member(cd_arena *arena, const cJSON *file)
 {
@@ -96,7 +110,8 @@ static const char *unread_member(cd_arena *arena, const cJSON *file)
         if (!is_read || is_repeated(file, member))
             return member->string;
     }
-    const char *fact = unread_fact(arena, &cd_facts_shape, cd_json_member(file, "facts"), false);
+    cd_shape all = shape_of_all_facts(arena);
+    const char *fact = unread_fact(arena, &all, cd_json_member(file, "facts"), false);
     return fact ? cd_format(arena, "facts.%s", fact) : NULL;
 }
 
