@@ -79,3 +79,27 @@ void cd_strings_sort(cd_strings *list)
     if (list->count)
         qsort((void *)list->items, list->count, sizeof *list->items, compare_naturally);
 }
+
+const char *cd_item(cd_strings list, size_t index)
+{
+    return index < list.count ? list.items[index] : NULL;
+}
+
+cd_strings cd_items_between(cd_strings list, size_t first, size_t end)
+{
+    end = end < list.count ? end : list.count;
+    return first < end ? (cd_strings){.items = list.items + first, .count = end - first} : (cd_strings){0};
+}
+
+size_t cd_index_of(cd_strings list, const char *word)
+{
+    size_t index = 0;
+    while (index < list.count && !cd_equals(list.items[index], word))
+        index++;
+    return index;
+}
+
+const char *cd_item_after(cd_strings list, const char *keyword)
+{
+    return cd_item(list, cd_index_of(list, keyword) + 1);
+}

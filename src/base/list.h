@@ -44,6 +44,12 @@ void cd_strings_add_all(cd_arena *arena, cd_strings *list, cd_strings more);
 /* Assigning a list shares its storage, so copy one before appending to it. */
 cd_strings cd_strings_copy(cd_arena *arena, cd_strings list);
 bool cd_strings_has(cd_strings list, const char *text);
+/* NULL past the end. */
+const char *cd_item(cd_strings list, size_t index);
+cd_strings cd_items_between(cd_strings list, size_t first, size_t end);
+/* The list's length if the word is not in it. */
+size_t cd_index_of(cd_strings list, const char *word);
+const char *cd_item_after(cd_strings list, const char *keyword);
 /* Numbers within the names sort by value: cuda-9.2 comes before cuda-12.4. */
 void cd_strings_sort(cd_strings *list);
 

@@ -255,3 +255,14 @@ const char *cd_nearest(cd_arena *arena, const char *word, cd_strings choices)
     }
     return nearest;
 }
+
+bool cd_is_one_of(const char *word, const char *words)
+{
+    if (cd_is_empty(word))
+        return false;
+    size_t length = strlen(word);
+    for (const char *at = strstr(words, word); at; at = strstr(at + 1, word))
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}

@@ -45,12 +45,28 @@ bool cd_tool_exists_on(cd_app *app, cd_os os)
            refuse(app, "%s builds CUDA only on Windows", build->tool->title);
 }
 
+static bool take_typed_command(cd_app *app, cd_os os)
+{
+    cd_build *build = &app->options.build;
+    cd_strings typed = app->options.after_dashes;
+    cd_strings command = cd_items_between(typed, cd_ends_with(cd_item(typed, 0), "ccache"), typed.count);
+    if (command.count && cd_compiler_named(app->arena, os, command.items[0])) {
+        build->command = cd_strings_copy(app->arena, command);
+        return true;
+    }
+    const cd_build_tool *tool = typed.count ? cd_infer_build(app->arena, os, typed, build) : NULL;
+    if (!tool)
+        return refuse(app,
+                      "what follows -- must be a command of nvcc, Clang, CMake, Make, Ninja, Meson, MSBuild or pip");
+    return tool == build->tool || refuse(app, "that command cannot be combined with another --build");
+}
+
 bool cd_take_command(cd_app *app, cd_os os)
 {
     cd_options *options = &app->options;
     cd_build *build = &options->build;
     if (options->command_file && options->after_dashes.known)
-        return refuse(app, "give the nvcc command either after -- or with --command-file");
+        return refuse(app, "give the command either after -- or with --command-file");
     if (options->command_file) {
         const char *text = read_command_file(app, options->command_file);
         if (!text)
@@ -59,12 +75,8 @@ bool cd_take_command(cd_app *app, cd_os os)
         build->command_from_file = true;
         if (!build->command.count)
             return refuse(app, "%s holds no nvcc command", options->command_file);
-    } else if (options->after_dashes.known) {
-        CD_EACH (const char, word, options->after_dashes)
-            if (word_index || !cd_ends_with(word, "ccache"))
-                cd_strings_add(app->arena, &build->command, word);
-        if (!build->command.count || !cd_compiler_named(app->arena, os, build->command.items[0]))
-            return refuse(app, "what follows -- must be a command of nvcc or Clang; for other builds, use --build");
+    } else if (options->after_dashes.known && !take_typed_command(app, os)) {
+        return false;
     }
     if (build->command.count &&
         (build->project || (build->tool_named && !(build->tool->traits & CD_PASSES_COMMAND_AS_TYPED))))

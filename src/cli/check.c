@@ -47,6 +47,7 @@ static void ask_about(cd_arena *arena, cd_facts *facts, const cd_build *asked)
     if (asked->command.count)
         build->command_folder = asked->command_folder;
     if (is_another_build) {
+        facts->rehearsal = (cd_rehearsal){0};
         facts->driver.launch = (cd_cuda_result){0};
         facts->trial = (cd_trial){.reason = asked->quick ? "--quick" : "the report's trial was of another build"};
         facts->dry_run.passed = CD_UNKNOWN;
@@ -66,6 +67,10 @@ static cd_facts *replay_report(cd_app *app)
     cd_facts *facts = cd_load_facts(app, options->from);
     if (!facts || !cd_tool_exists_on(app, facts->system.os) || !cd_take_command(app, facts->system.os))
         return NULL;
+    if (options->build.typed.count) {
+        (void)cd_complain(app, "--from cannot rehearse a command; leave it out to judge the one in the report");
+        return NULL;
+    }
     if (options->log) {
         facts->log = (cd_log_facts){0};
         if (!cd_load_log(app, options->log, &facts->log))

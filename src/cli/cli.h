@@ -105,7 +105,8 @@ int cd_print(cd_app *app, const char *text);
 const char *cd_suggestion(cd_arena *arena, const char *word, cd_strings choices);
 /* False after complaining. */
 bool cd_tool_exists_on(cd_app *app, cd_os os);
-/* Takes `check`'s exact nvcc command, as a shell of that system splits it. False after complaining. */
+/* Takes the command after --, or the nvcc command in --command-file as that system splits it. False after complaining.
+ */
 bool cd_take_command(cd_app *app, cd_os os);
 /* Makes the paths in options.build absolute for this machine, and checks --project. False after complaining. */
 bool cd_prepare_build(cd_app *app);

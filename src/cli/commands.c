@@ -5,12 +5,12 @@
 enum { ANY_NUMBER = 1000000, RUN_FAILED = 125 };
 
 static const cd_command commands[] = {
-    {"check", "[OPTION...] [-- nvcc ARG...]", "Will this build work here? If not, why, and what fixes it?",
+    {"check", "[OPTION...] [-- COMMAND...]", "Will this build work here? If not, why, and what fixes it?",
      CD_FOR_BUILD | CD_FOR_OUTPUT | CD_FOR_CHECK, 0, 0, cd_command_check},
     {"explain", "[OPTION...] [LOG | -]", "Name the cause in a failed build's log", CD_FOR_OUTPUT | CD_FOR_REQUESTS, 0,
      1, cd_command_explain},
-    {"env", "[OPTION...]", "Print the environment changes that repair the build", CD_FOR_BUILD | CD_FOR_ENV, 0, 0,
-     cd_command_env},
+    {"env", "[OPTION...] [-- COMMAND...]", "Print the environment changes that repair the build",
+     CD_FOR_BUILD | CD_FOR_ENV, 0, 0, cd_command_env},
     {"run", "[OPTION...] -- COMMAND...", "Run a command in that repaired environment", CD_FOR_BUILD | CD_FOR_RUN, 0,
      ANY_NUMBER, cd_command_run},
     {"diff", "[OPTION...] REPORT REPORT", "Show what differs between two machines, shells or days",
@@ -65,7 +65,7 @@ static const cd_command *command_named(cd_app *app, const char *name)
 static bool has_its_operands(cd_app *app, const cd_command *command)
 {
     cd_options *options = &app->options;
-    if (!(command->option_groups & (CD_FOR_CHECK | CD_FOR_RUN)))
+    if (!(command->option_groups & CD_FOR_BUILD))
         cd_strings_add_all(app->arena, &options->operands, options->after_dashes);
     if (options->operands.count > command->max_operands)
         (void)cd_complain(app, "unexpected argument '%s'; usage: cudadoctor %s %s",

@@ -42,7 +42,8 @@ int cd_command_env(cd_app *app)
     cd_host *host = app->host;
     cd_arena *arena = app->arena;
     cd_shell shell = app->options.shell_named ? app->options.shell : cd_guess_evaluating_shell(host, arena, &app->env);
-    if ((shell == CD_GITHUB && check_github_files(app) != CD_EXIT_OK) || !cd_prepare_build(app))
+    if ((shell == CD_GITHUB && check_github_files(app) != CD_EXIT_OK) || !cd_take_command(app, host->os) ||
+        !cd_prepare_build(app))
         return CD_EXIT_TROUBLE;
 
     cd_repair repair = cd_find_repair(host, arena, &app->env, &app->options.build);

@@ -2,6 +2,7 @@
 #include "compilers/registry.h"
 #include "compilers/clang/clang.h"
 #include "compilers/nvcc/nvcc.h"
+#include "core/observed.h"
 
 const cd_cuda_compiler *const cd_cuda_compilers[] = {&cd_nvcc_compiler, &cd_clang_compiler, NULL};
 
@@ -30,10 +31,12 @@ cd_toolchain *cd_resolve(cd_arena *arena, const cd_facts *facts, const cd_build_
     CD_EACH (const char, name, facts->build.require)
         cd_add_need(picked, cd_component_named(name), "--require", false);
     picked->invocation = tool->invoke(picked);
+    cd_take_observed_invocation(picked);
     const cd_cuda_compiler *named = cd_compiler_named(arena, picked->os, picked->invocation.compiler.named);
     picked->cuda = named ? named : picked->cuda;
     picked->cuda->resolve(picked);
-    if (tool->complete)
+    cd_add_observed_archs(picked);
+    if (tool->complete && !cd_is_observed(picked))
         tool->complete(picked);
     return picked;
 }

@@ -10,7 +10,8 @@ enum {
     CD_PASSES_COMMAND_AS_TYPED = 1 << 1, /* the arguments are all of the build, and start from the current folder */
     CD_LINKS_WITH_CUDA_COMPILER = 1 << 2,
     CD_NEEDS_DEVELOPER_PROMPT = 1 << 3, /* on Windows it starts the C++ compiler on PATH by itself */
-    CD_HAS_CMAKE_GENERATOR = 1 << 4     /* CMake may have written its project */
+    CD_HAS_CMAKE_GENERATOR = 1 << 4,    /* CMake may have written its project */
+    CD_IS_ONLY_REHEARSED = 1 << 5       /* nothing is known of its choices until it says what it would run */
 };
 
 /* Another way to judge, and perhaps to start, the command that `run` was given. */
@@ -20,6 +21,8 @@ typedef struct cd_retry {
     const char *notice; /* what was changed in the command; such a retry counts only if it cures the build */
 } cd_retry;
 
+struct cd_plan;
+
 typedef struct cd_build_tool {
     const char *name;        /* as --build spells it */
     const char *title;       /* NULL where the build is called after its compiler */
@@ -28,9 +31,11 @@ typedef struct cd_build_tool {
     const cd_section *section;        /* its own facts */
     const char *const *variables;     /* of the environment, that only it reads; ends with NULL */
     const char *const *project_files; /* that make a folder a --project; ends with NULL */
+    const char *const *unread_files;  /* of its projects, which only a rehearsal can judge; ends with NULL */
+    const char *usual_command;        /* that would rehearse such a project */
     const char *log_clue;             /* the clue by which `explain` knows its logs */
 
-    /* Whether `run`'s command is this tool's. If so, it adds what the command says of the build. `name` is the
+    /* Whether the typed command is this tool's. If so, it adds what the command says of the build. `name` is the
        program's, in lower case on Windows and without ".exe". */
     bool (*takes_command)(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build);
     /* Changes `retry` if the command deserves a second look after these findings. */
@@ -40,6 +45,10 @@ typedef struct cd_build_tool {
     void (*discover)(cd_survey *survey);
     /* Records what is still unknown of this build. It is called again until it records nothing. */
     void (*look)(cd_survey *survey, const cd_toolchain *picked);
+    /* Has the tool say what the typed command would run: see rehearsal/plan.h. It may run the project's code. */
+    void (*rehearse)(struct cd_plan *plan, const cd_toolchain *picked);
+    /* The same from the files of a build folder that was only pointed at. It may start nothing that they name. */
+    void (*read_recorded)(struct cd_plan *plan, const cd_toolchain *picked);
     /* Without it, the trial is one command of the CUDA compiler. */
     void (*plan_trial)(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan);
 
@@ -55,6 +64,8 @@ typedef struct cd_build_tool {
     cd_check *const *checks;
     /* Why an error does not stop this project; NULL if it does. */
     const char *(*excuse)(const cd_toolchain *picked, cd_rule_id rule);
+    /* Adds what skimming the project has left unjudged, and gives the command that would rehearse it. */
+    cd_strings (*skimmed)(const cd_toolchain *picked, cd_strings *unjudged);
     /* Its row of the overview; NULL for none. */
     const char *row_title;
     const char *(*describe)(const cd_toolchain *picked);

@@ -5,6 +5,7 @@
 #include "core/facts/build.h"
 #include "core/facts/driver.h"
 #include "core/facts/log.h"
+#include "core/facts/rehearsal.h"
 #include "core/facts/shape.h"
 #include "core/facts/system.h"
 #include "core/facts/toolkit.h"
@@ -37,6 +38,7 @@ typedef struct cd_facts {
     CD_LIST(cd_failure) failures;
     cd_dry_run dry_run;
     cd_trial trial;
+    cd_rehearsal rehearsal;
     cd_log_facts log;
     cd_sections sections;
 

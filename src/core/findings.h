@@ -37,7 +37,9 @@ typedef struct cd_finding {
     const char *component;    /* if set, only a trial that used this component disproves it */
     bool is_a_part;           /* the parts of one rule are reported as one finding */
 
+    bool is_minor; /* it does not bear on this build, so one line says enough */
     /* No rule sets these. */
+    bool is_excused; /* the project goes on in spite of it */
     cd_rule_id caused_by;
     bool set_by_trial; /* the trial, and no rule, decided its severity */
     bool ignored;

@@ -62,6 +62,12 @@ cd_job *cd_new_job(cd_survey *survey, cd_strings argv)
     return job;
 }
 
+void cd_show_progress(const cd_survey *survey, const char *text)
+{
+    if (survey->progress)
+        (void)cd_write_text(survey->host, CD_STDERR, cd_format(survey->arena, "\r\033[K%s", text));
+}
+
 bool cd_ask(cd_survey *survey, cd_job *job, cd_answer_reader *read, void *subject)
 {
     return cd_start_for(survey, CD_TO_ASK, job, read, subject);

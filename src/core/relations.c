@@ -129,7 +129,8 @@ static void join(cd_finding *whole, const cd_finding *part)
 static cd_finding *whole_of(const cd_findings *findings, const cd_finding *part)
 {
     CD_EACH (cd_finding, finding, findings->all)
-        if (part->is_a_part && finding->is_a_part && finding->rule == part->rule)
+        if (part->is_a_part && finding->is_a_part && finding->rule == part->rule &&
+            (!part->component || (cd_equals(finding->subject, part->subject) && finding->severity == part->severity)))
             return finding;
     return NULL;
 }

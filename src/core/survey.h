@@ -54,6 +54,9 @@ bool cd_is_allowed(const cd_survey *survey, const char *program);
 /* Whether it was allowed, and has not hung. */
 bool cd_may_start(const cd_survey *survey, const char *program);
 
+/* Replaces the line on a terminal that says what is going on. */
+void cd_show_progress(const cd_survey *survey, const char *text);
+
 /* A job with the survey's limits, environment and folder, for the caller to adjust before it is started. */
 cd_job *cd_new_job(cd_survey *survey, cd_strings argv);
 /* The children's environment, less some variables. */

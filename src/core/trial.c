@@ -1,26 +1,27 @@
 /* The trial build: a small program of our own, built as the described build would be. */
 #include "core/trial.h"
 #include "core/build_tool.h"
+#include "core/observed.h"
 
 enum { STEP_SECONDS = 180, KEPT_OUTPUT = 32 * 1024 };
 
 /* <cmath> and <functional> bring out the clashes with glibc and with the C++ library. */
-static const char trial_source[] = "#include <cmath>\n"
-                                   "#include <cstdio>\n"
-                                   "#include <functional>\n"
-                                   "__global__ void kernel() {}\n"
-                                   "int main()\n"
-                                   "{\n"
-                                   "    kernel<<<1, 1>>>();\n"
-                                   "    cudaError_t error = cudaGetLastError();\n"
-                                   "    if (error == cudaSuccess)\n"
-                                   "        error = cudaDeviceSynchronize();\n"
-                                   "    if (error == cudaSuccess)\n"
-                                   "        std::puts(\"ok\");\n"
-                                   "    else\n"
-                                   "        std::printf(\"error %d: %s\\n\", (int)error, cudaGetErrorString(error));\n"
-                                   "    return error != cudaSuccess;\n"
-                                   "}\n";
+const char cd_trial_source[] = "#include <cmath>\n"
+                               "#include <cstdio>\n"
+                               "#include <functional>\n"
+                               "__global__ void kernel() {}\n"
+                               "int main()\n"
+                               "{\n"
+                               "    kernel<<<1, 1>>>();\n"
+                               "    cudaError_t error = cudaGetLastError();\n"
+                               "    if (error == cudaSuccess)\n"
+                               "        error = cudaDeviceSynchronize();\n"
+                               "    if (error == cudaSuccess)\n"
+                               "        std::puts(\"ok\");\n"
+                               "    else\n"
+                               "        std::printf(\"error %d: %s\\n\", (int)error, cudaGetErrorString(error));\n"
+                               "    return error != cudaSuccess;\n"
+                               "}\n";
 
 static bool write_source(cd_survey *survey, const cd_toolchain *picked, const char *folder)
 {
@@ -28,7 +29,7 @@ static bool write_source(cd_survey *survey, const cd_toolchain *picked, const ch
     CD_EACH (const cd_need, need, picked->needs)
         if (!need->uncertain && need->component->header)
             cd_put_format(&source, "#include <%s>\n", need->component->header);
-    cd_put(&source, trial_source);
+    cd_put(&source, cd_trial_source);
     const char *path = cd_path_in(survey, folder, "trial.cu");
     return survey->host->write_file(survey->host, path, source.text, source.length);
 }
@@ -98,7 +99,8 @@ const char *cd_probe_trial(cd_survey *survey, const cd_toolchain *picked)
         trial->reason = "there is no usable temporary folder";
         return NULL;
     }
-    (picked->tool->plan_trial ? picked->tool->plan_trial : cd_plan_compiler_trial)(survey, picked, plan);
+    bool is_tools_own = picked->tool->plan_trial && !cd_is_observed(picked);
+    (is_tools_own ? picked->tool->plan_trial : cd_plan_compiler_trial)(survey, picked, plan);
     trial->reason = plan->skip_reason;
     if (plan->skip_reason || !plan->steps.count)
         return NULL;

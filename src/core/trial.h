@@ -14,6 +14,8 @@ typedef struct cd_trial_plan {
     const char *skip_reason; /* instead of steps */
 } cd_trial_plan;
 
+extern const char cd_trial_source[];
+
 /* Starts the trial of the judged build; cd_await finishes it, and fills in facts->trial. Gives the program that it is
    to build, or NULL. */
 const char *cd_probe_trial(cd_survey *survey, const cd_toolchain *picked);

@@ -6,15 +6,21 @@
 #include "machine/msvc/probe.h"
 #include "machine/system/system.h"
 #include "machine/toolkit/probe.h"
+#include "rehearsal/rehearsal.h"
 #include "tools/registry.h"
 
 /* Far more than any machine needs. It bounds a chain of links or options files that a project makes up. */
 enum { MOST_ROUNDS = 200 };
 
-static void show_progress(const cd_survey *survey, const char *text)
+static void note_unread_files(cd_survey *survey)
 {
-    if (survey->progress)
-        (void)cd_write_text(survey->host, CD_STDERR, cd_format(survey->arena, "\r\033[K%s", text));
+    for (const cd_build_tool *const *tool = cd_build_tools; *tool; tool++) {
+        for (const char *const *file = (*tool)->unread_files; file && *file; file++) {
+            const char *path = cd_path_in(survey, survey->facts->system.current_folder, *file);
+            if (cd_is_file(survey, path))
+                cd_note_place(survey, path);
+        }
+    }
 }
 
 /* What can be found without knowing which build it is for. */
@@ -36,6 +42,7 @@ static void discover(cd_survey *survey)
         if ((*tool)->discover && cd_tool_runs_on(*tool, survey->os))
             (*tool)->discover(survey);
     cd_probe_toolkits(survey);
+    note_unread_files(survey);
     if (survey->os == CD_LINUX)
         cd_probe_compilers(survey);
 }
@@ -48,7 +55,7 @@ static void look_at_builds(cd_survey *survey)
     cd_look_at_toolkits(survey);
     for (const cd_build_tool *const *entry = cd_build_tools; *entry; entry++) {
         const cd_build_tool *tool = *entry;
-        if (!cd_tool_runs_on(tool, survey->os))
+        if (!cd_tool_runs_on(tool, survey->os) || (tool->traits & CD_IS_ONLY_REHEARSED && tool != build->tool))
             continue;
         const cd_toolchain *picked = cd_resolve(survey->arena, survey->facts, tool);
         if (!build->tool_named && !build->command.count && tool->claims && tool->claims(picked))
@@ -107,14 +114,19 @@ cd_facts *cd_examine_again(cd_host *host, cd_arena *arena, const cd_env *env, co
         .arena = arena, .host = host, .os = host->os, .facts = facts, .env = *env, .progress = progress};
 
     recall_hung_programs(&survey, earlier);
-    show_progress(&survey, "Looking for toolkits and compilers...");
+    cd_show_progress(&survey, "Looking for toolkits and compilers...");
     discover(&survey);
     follow_builds(&survey);
 
+    bool is_rehearsed = cd_rehearse(&survey, cd_resolve(arena, facts, facts->build.tool));
+    /* The build's real commands may name other programs and folders than were predicted. */
+    if (facts->rehearsal.commands.count || facts->rehearsal.stop.stage)
+        follow_builds(&survey);
+
     const cd_toolchain *picked = cd_resolve(arena, facts, facts->build.tool);
-    if (!build->quick)
-        show_progress(&survey, cd_format(arena, "Building a trial program with %s...", cd_build_title(picked)));
-    const char *program = cd_probe_trial(&survey, picked);
+    if (!build->quick && !is_rehearsed)
+        cd_show_progress(&survey, cd_format(arena, "Building a trial program with %s...", cd_build_title(picked)));
+    const char *program = is_rehearsed ? NULL : cd_probe_trial(&survey, picked);
     if (picked->cuda->ask_beside_trial)
         picked->cuda->ask_beside_trial(&survey, picked);
     if (!build->quick)
@@ -124,6 +136,6 @@ cd_facts *cd_examine_again(cd_host *host, cd_arena *arena, const cd_env *env, co
         cd_probe_kernel_launch(&survey, picked, program);
         cd_await(&survey);
     }
-    show_progress(&survey, "");
+    cd_show_progress(&survey, "");
     return facts;
 }

@@ -3,10 +3,12 @@
 #include "compilers/registry.h"
 #include "core/fit.h"
 #include "core/fixes.h"
+#include "core/observed.h"
 #include "core/relations.h"
 #include "machine/driver/rules.h"
 #include "machine/system/system.h"
 #include "machine/toolkit/rules.h"
+#include "rehearsal/rehearsal.h"
 #include "tools/registry.h"
 
 /* Each check gets a list of its own, so that none can depend on what another has found. */
@@ -20,12 +22,19 @@ static void run_checks(const cd_toolchain *picked, cd_check *const *checks, cd_f
     }
 }
 
+static const char *excuse_for(const cd_toolchain *picked, cd_rule_id rule)
+{
+    if (cd_rehearsal_of(picked)->without_cuda && !cd_asks_beyond_command(&picked->facts->build))
+        return "this command builds no CUDA code; if it should, this is why CUDA was dropped";
+    return picked->tool->excuse && !cd_is_observed(picked) ? picked->tool->excuse(picked, rule) : NULL;
+}
+
 static void excuse_errors(const cd_toolchain *picked, cd_findings *findings)
 {
     CD_EACH (cd_finding, finding, findings->all) {
-        const char *excuse =
-            finding->severity == CD_ERROR && picked->tool->excuse ? picked->tool->excuse(picked, finding->rule) : NULL;
+        const char *excuse = finding->severity == CD_ERROR ? excuse_for(picked, finding->rule) : NULL;
         if (excuse) {
+            finding->is_excused = true;
             finding->severity = CD_WARNING;
             cd_add_evidence(finding, "%s", excuse);
         }
@@ -35,8 +44,13 @@ static void excuse_errors(const cd_toolchain *picked, cd_findings *findings)
 static cd_findings judge_build(const cd_toolchain *picked)
 {
     static cd_check *const of_environment[] = {cd_judge_root_variables, cd_judge_system, NULL};
-    static cd_check *const of_every_build[] = {cd_judge_libraries, cd_judge_driver,        cd_judge_gpu_code,
-                                               cd_judge_launch,    cd_judge_failed_probes, NULL};
+    static cd_check *const of_every_build[] = {cd_judge_libraries,
+                                               cd_judge_driver,
+                                               cd_judge_gpu_code,
+                                               cd_judge_launch,
+                                               cd_judge_failed_probes,
+                                               cd_judge_rehearsal,
+                                               NULL};
     cd_findings out = {.arena = picked->arena};
     run_checks(picked, of_environment, &out);
     run_checks(picked, picked->cuda->checks, &out);
@@ -142,7 +156,7 @@ static void warn_of_disagreement(cd_diagnosis *diagnosis, const cd_toolchain *ot
 /* A build that names its own tools says nothing about how other builds choose. */
 static bool is_plain(const cd_build *build)
 {
-    return !build->tool_named && !build->command.count;
+    return !build->tool_named && !build->command.count && !build->typed.count;
 }
 
 static void judge_other_builds(cd_diagnosis *diagnosis)
@@ -170,10 +184,13 @@ cd_diagnosis *cd_judge(cd_arena *arena, const cd_facts *facts)
     diagnosis->picked = cd_resolve(arena, facts, facts->build.tool);
     diagnosis->findings = judge_build(diagnosis->picked);
     cd_judge_trial(diagnosis->picked, &diagnosis->findings);
+    cd_list_unjudged(diagnosis);
     put_root_cause_first(&diagnosis->findings);
 
     const cd_finding *error = cd_first_error(&diagnosis->findings);
     for (const cd_build_tool *const *tool = cd_build_tools; *tool; tool++) {
+        if ((*tool)->traits & CD_IS_ONLY_REHEARSED && *tool != facts->build.tool)
+            continue;
         cd_outlook *outlook = CD_ADD(arena, &diagnosis->outlooks);
         outlook->tool = *tool;
         if (*tool == facts->build.tool) {

@@ -16,12 +16,15 @@ typedef struct cd_diagnosis {
     const cd_toolchain *picked;   /* NULL from `explain`, which has no outlooks either */
     CD_LIST(cd_outlook) outlooks; /* in the registry's order */
     const cd_outlook *judged;
-    cd_findings findings; /* root cause first */
+    cd_findings findings;         /* root cause first */
+    cd_strings unjudged;          /* a sentence for each part of the build that the findings do not cover */
+    cd_strings rehearsal_command; /* that would judge those parts */
 } cd_diagnosis;
 
 cd_diagnosis *cd_judge(cd_arena *arena, const cd_facts *facts);
 
 /* Its parts. */
+void cd_list_unjudged(cd_diagnosis *diagnosis);
 void cd_judge_failed_probes(const cd_toolchain *picked, cd_findings *out);
 /* For the judged build only, and with its findings in `out`: these let the trial have the last word, then add the
    causes in facts->log, in order. */

@@ -2,6 +2,7 @@
 #include "core/relations.h"
 #include "doctor/judge.h"
 #include "explain/explain.h"
+#include "rehearsal/rehearsal.h"
 
 static void disprove(const cd_trial *trial, cd_findings *out)
 {
@@ -16,12 +17,16 @@ static void disprove(const cd_trial *trial, cd_findings *out)
     }
 }
 
-static bool accounts_for_failure(const cd_findings *out, const cd_findings *causes)
+static bool accounts_for_failure(const cd_findings *out, const cd_findings *causes, bool is_rehearsed)
 {
-    CD_EACH (const cd_finding, finding, out->all)
-        if (finding->severity == CD_ERROR &&
-            (finding->disproved_by != CD_NO_TRIAL || cd_finding_of(causes, finding->rule)))
+    CD_EACH (const cd_finding, finding, out->all) {
+        bool is_in_output = cd_finding_of(causes, finding->rule) != NULL;
+        bool stops_builds = finding->disproved_by != CD_NO_TRIAL || cd_rule_has(finding->rule, CD_LACKS_A_FILE);
+        if (finding->severity == CD_ERROR
+                ? is_in_output || (is_rehearsed ? stops_builds : finding->disproved_by != CD_NO_TRIAL)
+                : is_in_output && finding->is_excused && !is_rehearsed)
             return true;
+    }
     return false;
 }
 
@@ -44,10 +49,38 @@ static cd_finding *likeliest_of(const cd_toolchain *picked, const cd_findings *c
     return NULL;
 }
 
+static bool is_of_the_tool(cd_rule_id rule)
+{
+    return cd_rule_of(rule)->row == CD_TOOL_ROW || cd_rule_of(rule)->row == CD_NO_ROW;
+}
+
+/* A configure step looks for many things that it can do without, so only its first error shows what stopped it. */
+static cd_findings faults_of_the_tool(const cd_findings *causes)
+{
+    cd_findings kept = {.arena = causes->arena};
+    CD_EACH (cd_finding, cause, causes->all)
+        if (is_of_the_tool(cause->rule))
+            (void)CD_APPEND(kept.arena, &kept.all, cause);
+    return kept;
+}
+
+static bool accounts_for_configuring(const cd_toolchain *picked, const cd_findings *out, const cd_findings *causes)
+{
+    CD_EACH (const cd_finding, finding, out->all)
+        if (finding->severity == CD_ERROR && cd_rule_of(finding->rule)->group != CD_DRIVER_RULES &&
+            (is_of_the_tool(finding->rule) || cd_stop_concerns_cuda(picked) || cd_finding_of(causes, finding->rule)))
+            return true;
+    return false;
+}
+
 static void name_the_cause(const cd_toolchain *picked, cd_findings *out, const char *what, const char *output)
 {
     cd_findings causes = cd_explain_output(picked->arena, picked->facts, cd_or(output, ""));
-    if (accounts_for_failure(out, &causes))
+    cd_stage stage = picked->facts->rehearsal.stop.stage;
+    if (stage == CD_CONFIGURING && !cd_stop_concerns_cuda(picked))
+        causes = faults_of_the_tool(&causes);
+    if (stage == CD_CONFIGURING ? accounts_for_configuring(picked, out, &causes)
+                                : accounts_for_failure(out, &causes, stage))
         return;
     cd_finding *f = NULL;
     CD_EACH (const cd_finding, cause, causes.all)
@@ -64,7 +97,7 @@ static void name_the_cause(const cd_toolchain *picked, cd_findings *out, const c
     } else if (likeliest) {
         f = CD_APPEND(picked->arena, &out->all, likeliest);
         cd_add_evidence(f, "that is from the output of %s", what);
-    } else {
+    } else if ((f = cd_report_stop(picked, out)) == NULL) {
         f = cd_add_finding(out, CD_TRIAL_FAILED, CD_ERROR, "no rule says why %s failed", what);
         cd_quote_output(f, output);
         if (cd_is_empty(output))
@@ -77,11 +110,16 @@ static void name_the_cause(const cd_toolchain *picked, cd_findings *out, const c
 void cd_judge_trial(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_facts *facts = picked->facts;
-    if (facts->trial.status == CD_PASSED)
+    const cd_stop *stop = &facts->rehearsal.stop;
+    if (facts->trial.status == CD_PASSED || (facts->rehearsal.compiled && stop->stage))
         disprove(&facts->trial, out);
-    else if (facts->trial.status == CD_FAILED)
-        name_the_cause(picked, out, "the trial build", facts->trial.output);
-    else if (facts->dry_run.passed == CD_NO && cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED))
+    const char *what = stop->stage == CD_CONFIGURING ? "the configure step"
+                       : stop->subject               ? cd_format(picked->arena, "the command for %s", stop->subject)
+                                                     : "the trial build";
+    if (facts->trial.status == CD_FAILED)
+        name_the_cause(picked, out, what, facts->trial.output);
+    else if (facts->trial.status == CD_SKIPPED && facts->dry_run.passed == CD_NO &&
+             cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED))
         name_the_cause(picked, out, "nvcc's dry run", facts->dry_run.output);
 }
 

@@ -13,6 +13,7 @@
 
 /* clang-format off */
 const cd_advice cd_advice_rows[] = {
+    {CD_LAUNCHER_MISSING, NULL, "Install it, or take it out of the build's options"},
     {CD_NVCC_NOT_FOUND, "!windows !conda", " (in a container, start from a devel image)", NULL, cd_advise_toolkit},
     {CD_NVCC_NOT_FOUND, NULL, "", NULL, cd_advise_toolkit},
     {CD_NVCC_NOT_ON_PATH, "windows", "Open a new terminal, or put the toolkit's bin folder on PATH"},

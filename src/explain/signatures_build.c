@@ -142,6 +142,9 @@ const cd_signature cd_build_signatures[] = {
     {CD_RUNTIME_LIBRARY_NOT_FOUND, HINT, "DLL load failed ** {The specified module could not be found|找不到指定的模块}",
      "cuda_build"},
 
+    {CD_LAUNCHER_MISSING, CAUSE, "{: sccache|: ccache|: distcc} : {not found|command not found|No such file}", "!finished",
+     "the build starts its compiler through a launcher that cannot be run"},
+
     {CD_CAUSE_NOT_IN_LOG, WRAPPER, "{MSB3721|MSB3722}", NULL,
      "MSBuild says that a CUDA step failed, but the log does not say why"},
     {CD_HOST_COMPILER_UNSUPPORTED, WRAPPER, SAME, "cuda<12.4 toolset>14.39.99999"},

@@ -136,6 +136,16 @@ void cd_fix_reinstall_part(cd_finding *finding, const cd_toolchain *picked, cons
     install_part(finding, picked, title, packages, true);
 }
 
+/* The newest, or that of the release. */
+static const char *module_for(const cd_system *system, cd_version release)
+{
+    const char *found = NULL;
+    CD_EACH (const char, module, system->cuda_modules)
+        if (!cd_releases_differ(cd_version_parse(cd_after(module, "/")), release))
+            found = module;
+    return found;
+}
+
 void cd_fix_install_toolkit(cd_finding *finding, const cd_toolchain *picked, cd_version release)
 {
     cd_arena *arena = picked->arena;
@@ -152,6 +162,9 @@ void cd_fix_install_toolkit(cd_finding *finding, const cd_toolchain *picked, cd_
     } else if (picked->os == CD_WINDOWS) {
         cd_fix_summary(finding, "Install %s, then open a new terminal", title);
         cd_fix_install(finding, (cd_installation){CD_WINGET, CD_STRINGS(arena, "Nvidia.CUDA"), release});
+    } else if (module_for(system, release)) {
+        cd_fix_summary(finding, "Load this site's module for %s", title);
+        cd_fix_step(finding, CD_STRINGS(arena, "module", "load", module_for(system, release)));
     } else if (cd_variable_of(picked, "MODULEPATH") && cd_variable_of(picked, "LOADEDMODULES")) {
         cd_fix_summary(finding, "Load this site's module for %s (\"module avail cuda\" lists them)", title);
         cd_fix_step(finding, CD_STRINGS(arena, "module", "load",

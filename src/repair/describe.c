@@ -46,11 +46,11 @@ static const char *change_described(cd_arena *arena, cd_os os, const cd_env *bef
                    : cd_format(arena, "%s=%s", change->name, change->value);
 }
 
-static void put_remedy(cd_buffer *out, cd_os os, const cd_remedy *remedy)
+static void put_remedy(cd_buffer *out, cd_os os, const cd_remedy *remedy, const char *outcome)
 {
     cd_arena *arena = out->arena;
     const cd_finding *finding = remedy->finding;
-    put_line(out, cd_format(arena, "cudadoctor: repaired[%s]: ", cd_rule_of(finding->rule)->id), finding->message);
+    put_line(out, cd_format(arena, "cudadoctor: %s[%s]: ", outcome, cd_rule_of(finding->rule)->id), finding->message);
     const cd_change *activation = cd_activation_in(&finding->fix);
     if (activation)
         put_line(
@@ -87,8 +87,9 @@ const char *cd_repair_text(cd_arena *arena, const cd_repair *repair)
     const cd_system *system = &repair->diagnosis->facts->system;
     const cd_findings *findings = &repair->diagnosis->findings;
     cd_buffer out = {.arena = arena};
+    bool still_fails = cd_repair_was_rehearsed(repair) && cd_first_error(findings);
     CD_EACH (const cd_remedy, remedy, repair->remedies)
-        put_remedy(&out, system->os, remedy);
+        put_remedy(&out, system->os, remedy, still_fails ? "changed" : "repaired");
     CD_EACH (const char, problem, repair->problems)
         put_line(&out, "cudadoctor: ", problem);
     /* A PATH that is still too long works here, but not in the IDE that the user may start from here. */

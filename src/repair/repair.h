@@ -21,6 +21,8 @@ typedef struct cd_repair {
 /* Applies the findings' fixes to a copy of the environment, one at a time, and examines the machine again after each.
    Only those that help are kept. */
 cd_repair cd_find_repair(cd_host *host, cd_arena *arena, const cd_env *env, const cd_build *build);
+/* Whether the verdict rests on the build's own commands. */
+bool cd_repair_was_rehearsed(const cd_repair *repair);
 /* Whether the build is sure to fail even so: the trial failed, or a file that it requires is missing. */
 bool cd_repair_is_hopeless(const cd_repair *repair);
 /* What was changed and why, and the errors that remain with their fixes. Empty if there is neither. */

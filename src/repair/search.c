@@ -163,9 +163,12 @@ static bool attempt(search *state, const cd_finding *finding)
     cd_env env = cd_env_copy(state->arena, &state->repair.env);
     if (!apply(state, &finding->fix, &env))
         return false;
-    const cd_diagnosis *after = examine(state, &env, true);
+    /* Only another rehearsal shows what a change does to the build's own commands. */
+    bool rehearses = cd_repair_was_rehearsed(&state->repair);
+    const cd_diagnosis *after = examine(state, &env, !rehearses);
     if (!helps(state, finding, after))
         return false;
+    state->tried = rehearses ? after : state->tried;
     cd_remedy *remedy = CD_ADD(state->arena, &state->repair.remedies);
     *remedy = (cd_remedy){finding, state->repair.env, env};
     state->repair.env = env;
@@ -174,7 +177,7 @@ static bool attempt(search *state, const cd_finding *finding)
 }
 
 /* Returns whether anything was changed. */
-static bool cure_without_trials(search *state)
+static bool cure(search *state)
 {
     size_t remedies_before = state->repair.remedies.count;
     const cd_finding *finding = NULL;
@@ -193,7 +196,7 @@ cd_repair cd_find_repair(cd_host *host, cd_arena *arena, const cd_env *env, cons
     state.tried = state.repair.diagnosis = examine(&state, env, false);
     for (int trials = 1; trials < MOST_TRIALS; trials++) {
         cd_repair proven = state.repair;
-        if (!cure_without_trials(&state) || build->quick)
+        if (!cure(&state) || build->quick || state.tried == state.repair.diagnosis)
             break;
         state.tried = state.repair.diagnosis = examine(&state, &state.repair.env, false);
         if (cd_first_error(&state.tried->findings) && !cd_first_error(&proven.diagnosis->findings))
@@ -202,11 +205,19 @@ cd_repair cd_find_repair(cd_host *host, cd_arena *arena, const cd_env *env, cons
     return state.repair;
 }
 
+bool cd_repair_was_rehearsed(const cd_repair *repair)
+{
+    const cd_facts *facts = repair->diagnosis->facts;
+    return facts->rehearsal.stop.stage || (facts->rehearsal.listed && facts->build.typed.count);
+}
+
 bool cd_repair_is_hopeless(const cd_repair *repair)
 {
     bool trial_failed = repair->diagnosis->facts->trial.status == CD_FAILED;
+    /* A project's own fault is best shown by its own command. */
     CD_EACH (const cd_finding, finding, repair->diagnosis->findings.all)
-        if (finding->severity == CD_ERROR && (trial_failed || cd_rule_has(finding->rule, CD_LACKS_A_FILE)))
+        if (finding->severity == CD_ERROR && finding->rule != CD_CONFIGURE_FAILED &&
+            (trial_failed || cd_rule_has(finding->rule, CD_LACKS_A_FILE)))
             return true;
     return false;
 }

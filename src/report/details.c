@@ -104,7 +104,8 @@ void cd_put_details(cd_buffer *out, const cd_diagnosis *diagnosis)
             cd_put_format(out, "%s%s\n", line_index && line[0] != ' ' ? "\n" : "", cd_printable(arena, line));
         cd_put(out, lines.count ? "\n" : "");
     }
-    put_section(out, "Options left out of the trial", diagnosis->picked->arguments.left_out);
+    if (!facts->rehearsal.compiled && !facts->rehearsal.stop.stage)
+        put_section(out, "Options left out of the trial", diagnosis->picked->arguments.left_out);
     put_section(out, "nvcc's dry run",
                 transcript(arena, CD_STRINGS(arena, facts->dry_run.command), facts->dry_run.output));
     put_section(out, "Trial build", transcript(arena, facts->trial.commands, facts->trial.output));

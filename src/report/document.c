@@ -93,6 +93,9 @@ cJSON *cd_report_of(cd_arena *arena, const cd_diagnosis *diagnosis, const char *
         cJSON_AddStringToObject(trial, "reason", facts->trial.reason);
     add_overview(arena, report, diagnosis);
     add_findings(arena, report, diagnosis);
+    cd_json_add_strings(report, "unjudged", diagnosis->unjudged);
+    if (diagnosis->rehearsal_command.count)
+        cJSON_AddStringToObject(report, "rehearse_with", cd_rehearsal_line(arena, diagnosis));
     cJSON_AddItemToObject(report, "facts", cd_facts_to_json(arena, facts));
     return report;
 }

@@ -39,5 +39,12 @@ cd_strings cd_overview_lines(cd_arena *arena, const cJSON *report)
                                      cd_json_text(row, "subject"), cd_json_text(row, "text"));
         cd_strings_add(arena, &lines, cd_printable(arena, line));
     }
+    cd_strings unjudged = cd_json_strings(arena, report, "unjudged");
+    CD_EACH (const char, sentence, unjudged)
+        cd_strings_add(arena, &lines, cd_format(arena, "Not judged: %s", cd_printable(arena, sentence)));
+    if (*cd_json_text(report, "rehearse_with"))
+        cd_strings_add(arena, &lines,
+                       cd_format(arena, "To rehearse the real build: %s",
+                                 cd_printable(arena, cd_json_text(report, "rehearse_with"))));
     return lines;
 }

@@ -1,6 +1,7 @@
 /* The rows at the top of a report, and the sentence at its end. */
 #include "core/files.h"
 #include "core/fit.h"
+#include "core/observed.h"
 #include "core/relations.h"
 #include "machine/driver/resolve.h"
 #include "machine/msvc/resolve.h"
@@ -56,6 +57,45 @@ static const char *libraries_text(const cd_toolchain *picked)
                      cd_join(arena, absent, ", "));
 }
 
+static const char *architectures_text(const cd_toolchain *picked)
+{
+    cd_strings names = {0};
+    CD_EACH (const cd_arch, arch, picked->archs)
+        cd_strings_add_once(picked->arena, &names,
+                            arch->kind == CD_ARCH_INVALID ? arch->spelled : cd_arch_text(picked->arena, arch));
+    if (names.count)
+        return cd_join(picked->arena, names, ", ");
+    const cd_build *build = &picked->facts->build;
+    bool is_of_a_build = build->project || build->typed.count || build->command.count;
+    return is_of_a_build && picked->default_arch && !picked->facts->rehearsal.without_cuda
+               ? cd_format(picked->arena, "%d (the compiler's default)", picked->default_arch)
+               : NULL;
+}
+
+static cd_row rehearsal_row(const cd_toolchain *picked)
+{
+    static const char *const stages[] = {[CD_CONFIGURING] = "configuring",
+                                         [CD_COMPILING_TRIAL] = "compiling as for",
+                                         [CD_LISTING_HEADERS] = "in the headers of",
+                                         [CD_LINKING_TRIAL] = "linking as for"};
+    const cd_facts *facts = picked->facts;
+    const cd_rehearsal *rehearsal = &facts->rehearsal;
+    cd_buffer text = {.arena = picked->arena};
+    if (rehearsal->stop.stage) {
+        cd_put_format(&text, "stopped %s%s %s", rehearsal->stop.stage == CD_LISTING_HEADERS ? "" : "while ",
+                      stages[rehearsal->stop.stage], cd_or(rehearsal->stop.subject, ""));
+        return (cd_row){CD_ROW_FAILED, "Rehearsal", cd_trim(picked->arena, text.text)};
+    }
+    cd_put_format(&text, "the build's own commands %s a trial",
+                  !rehearsal->compiled ? "linked"
+                  : facts->trial.links ? "compiled and linked"
+                                       : "compiled");
+    if (rehearsal->sources_listed)
+        cd_put_format(&text, ", and found the headers of %d %s", rehearsal->sources_listed,
+                      rehearsal->sources_listed > 1 ? "sources" : "source");
+    return (cd_row){CD_ROW_OK, "Rehearsal", text.text};
+}
+
 static const char *failed_stage(const char *output)
 {
     static const char *const signs[][2] = {{"CMake Error", "stopped while configuring"},
@@ -75,6 +115,9 @@ static const char *failed_stage(const char *output)
 static cd_row trial_row(const cd_toolchain *picked)
 {
     const cd_trial *trial = &picked->facts->trial;
+    if (picked->facts->rehearsal.stop.stage ||
+        (cd_is_observed(picked) && picked->facts->rehearsal.compiled && trial->status == CD_PASSED))
+        return rehearsal_row(picked);
     cd_row row = {CD_ROW_IDLE, "Trial build", "skipped"};
     if (trial->status == CD_PASSED)
         row = (cd_row){CD_ROW_OK, row.subject, trial->links ? "compiled and linked" : "compiled"};
@@ -115,6 +158,8 @@ cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis)
     add_row(
         arena, &rows,
         (cd_row){status_of(diagnosis, CD_COMPILER_ROW, compiler), picked->cuda->compiler_row, compiler_text(picked)});
+    cd_row_status archs = status_of(diagnosis, CD_ARCHITECTURES_ROW, picked->toolkit ? CD_ROW_OK : CD_ROW_IDLE);
+    add_row(arena, &rows, (cd_row){archs, "Architectures", architectures_text(picked)});
     if (picked->toolkit)
         add_row(arena, &rows,
                 (cd_row){status_of(diagnosis, CD_LIBRARIES_ROW, CD_ROW_OK), "Libraries", libraries_text(picked)});
@@ -190,8 +235,11 @@ const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
         return log_sentence(arena, diagnosis);
     const cd_build *build = &picked->facts->build;
     const cd_outlook *judged = diagnosis->judged;
-    bool is_proven = picked->facts->trial.status == CD_PASSED;
-    const char *what = build->command.count        ? cd_format(arena, "This %s command", picked->cuda->title)
+    bool is_skimmed = diagnosis->unjudged.count && !cd_is_observed(picked);
+    bool is_proven = picked->facts->trial.status == CD_PASSED && !is_skimmed;
+    const char *what = build->command.count ? cd_format(arena, "This %s command", picked->cuda->title)
+                       : build->typed.count && picked->tool->rehearse
+                           ? cd_format(arena, "This %s command", cd_build_title(picked))
                        : picked->tool->build_title ? picked->tool->build_title
                        : build->project            ? cd_format(arena, "%s on this project", cd_build_title(picked))
                                                    : cd_build_title(picked);
@@ -200,13 +248,17 @@ const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
     if (cd_rule_of(judged->first_error)->group == CD_DRIVER_RULES)
         cd_put_format(&out, "%s %s from this shell, but its programs will not run here", what,
                       is_proven ? "builds" : "should build");
+    else if (picked->facts->rehearsal.without_cuda && judged->first_error == CD_NO_RULE)
+        cd_put_format(&out, "%s builds no CUDA code from this shell", what);
     else
         cd_put_format(&out, "%s %s from this shell", what, outcome);
+    if (judged->first_error == CD_NO_RULE && diagnosis->unjudged.count)
+        cd_put(&out, ", as far as it was judged");
     if (judged->first_error == CD_NO_RULE && cd_first_error(&diagnosis->findings))
         cd_put(&out, ", but the build in the log failed");
     size_t own_length = out.length;
     CD_EACH (const cd_outlook, other, diagnosis->outlooks)
-        if (other->toolchain && other != judged && !build->command.count)
+        if (other->toolchain && other != judged && !build->command.count && !build->typed.count)
             cd_put(&out, clause_on_other(judged, other));
     cd_put(&out, tally(arena, &diagnosis->findings, out.length == own_length ? ": " : ". Found "));
     return cd_buffer_text(&out);

@@ -97,8 +97,8 @@ static void put_findings(page *p, const cd_diagnosis *diagnosis, bool verbose)
 {
     bool needs_gap = false;
     CD_EACH (const cd_finding, finding, diagnosis->findings.all) {
-        bool in_full =
-            verbose || (finding->severity != CD_NOTE && !finding->ignored && finding->caused_by == CD_NO_RULE);
+        bool in_full = verbose || (finding->severity != CD_NOTE && !finding->is_minor && !finding->ignored &&
+                                   finding->caused_by == CD_NO_RULE);
         cd_put(&p->out, needs_gap && in_full ? "\n" : "");
         put_finding(p, finding, &diagnosis->facts->system, in_full);
         cd_put(&p->out, in_full ? "\n" : "");
@@ -121,14 +121,16 @@ static const char *run_example(cd_arena *arena, const cd_facts *facts)
     cd_strings_add(arena, &required, build->require_gpu ? "gpu" : NULL);
     bool is_here = cd_path_equals(facts->system.os, build->project, facts->system.current_folder);
     cd_strings words = CD_STRINGS(arena, "cudadoctor", "run");
-    add_option(arena, &words, "--build", build->tool_named && !build->command.count ? build->tool->name : NULL);
-    add_option(arena, &words, "--project", is_here ? NULL : build->project);
+    bool has_command = build->command.count || build->typed.count;
+    add_option(arena, &words, "--build", build->tool_named && !has_command ? build->tool->name : NULL);
+    add_option(arena, &words, "--project", is_here || has_command ? NULL : build->project);
     add_option(arena, &words, "--require", cd_join(arena, required, ","));
     add_option(arena, &words, "--arch", cd_join(arena, build->archs, ","));
     add_option(arena, &words, "--nvcc", build->nvcc);
     add_option(arena, &words, "--ccbin", build->ccbin);
-    add_option(arena, &words, "--cmake", build->cmake);
-    return cd_format(arena, "%s -- COMMAND", cd_quote_command(arena, facts->system.shell, words));
+    add_option(arena, &words, "--cmake", has_command ? NULL : build->cmake);
+    return cd_format(arena, "%s -- %s", cd_quote_command(arena, facts->system.shell, words),
+                     build->typed.count ? cd_quote_command(arena, facts->system.shell, build->typed) : "COMMAND");
 }
 
 static void put_verdict(page *p, const cd_diagnosis *diagnosis, cd_text_style style)
@@ -147,6 +149,14 @@ static void put_verdict(page *p, const cd_diagnosis *diagnosis, cd_text_style st
         cd_put(&p->out, ".\n");
 }
 
+const char *cd_rehearsal_line(cd_arena *arena, const cd_diagnosis *diagnosis)
+{
+    if (!diagnosis->rehearsal_command.count)
+        return NULL;
+    return cd_format(arena, "cudadoctor check -- %s",
+                     cd_quote_command(arena, diagnosis->facts->system.shell, diagnosis->rehearsal_command));
+}
+
 const char *cd_render_text(cd_arena *arena, const cd_diagnosis *diagnosis, cd_text_style style)
 {
     page p = {.out = {.arena = arena}, .color = style.color};
@@ -159,6 +169,10 @@ const char *cd_render_text(cd_arena *arena, const cd_diagnosis *diagnosis, cd_te
         cd_put_details(&p.out, diagnosis);
     put_rows(&p, cd_overview(arena, diagnosis));
     put_findings(&p, diagnosis, style.verbose);
+    CD_EACH (const char, sentence, diagnosis->unjudged)
+        put_line(&p, "Not judged: ", NULL, shortened(arena, sentence));
     put_verdict(&p, diagnosis, style);
+    if (diagnosis->rehearsal_command.count)
+        put_line(&p, "To rehearse the real build: ", CYAN, cd_rehearsal_line(arena, diagnosis));
     return cd_buffer_text(&p.out);
 }

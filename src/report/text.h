@@ -18,6 +18,8 @@ typedef CD_LIST(cd_row) cd_rows;
 cd_rows cd_overview(cd_arena *arena, const cd_diagnosis *diagnosis);
 /* "nvcc works from this shell; CMake will fail (nvhpc-layout): 1 warning" */
 const char *cd_verdict_sentence(cd_arena *arena, const cd_diagnosis *diagnosis);
+/* The command that would judge what is left unjudged; NULL if there is none. */
+const char *cd_rehearsal_line(cd_arena *arena, const cd_diagnosis *diagnosis);
 
 /* What --verbose adds. */
 void cd_put_details(cd_buffer *out, const cd_diagnosis *diagnosis);

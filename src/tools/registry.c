@@ -7,7 +7,10 @@
     TOOL(cd_direct_tool) \
     TOOL(cd_cmake_tool) \
     TOOL(cd_msbuild_tool) \
-    TOOL(cd_pip_tool)
+    TOOL(cd_pip_tool) \
+    TOOL(cd_make_tool) \
+    TOOL(cd_ninja_tool) \
+    TOOL(cd_meson_tool)
 /* clang-format on */
 
 #define DECLARE(tool) extern const cd_build_tool tool;
@@ -38,6 +41,8 @@ const cd_build_tool *cd_infer_build(cd_arena *arena, cd_os os, cd_strings comman
             /* A tool that reads projects may find there that the build is another's, as CMake's generators show. */
             build->tool_named = !tool->project_files;
         }
+        if (build->tool == tool && !build->command.count)
+            build->typed = cd_strings_copy(arena, command);
         return tool;
     }
     return NULL;

@@ -100,6 +100,11 @@ def test_the_gitlab_job(runner):
     assert all(runner.exists(path) for path in job["artifacts"]["paths"])
 
 
+def test_the_gitlab_gate_says_why_in_the_job_log(runner):
+    result = runner.run(["bash", "-ec", "\n".join(yaml.safe_load(recipe("GitLab CI"))["build"]["script"])])
+    assert result.code == 1 and "error[nvcc-not-found]" in result.stdout, result
+
+
 def test_the_dockerfile_step(runner):
     command = ["sh", "-c", recipe("A Dockerfile").split("\nRUN ")[1]]
     assert runner.run(command).code == 1
@@ -117,10 +122,22 @@ def test_the_cmake_step(runner):
     assert result.code == 0 and "CUDA 12.4" in result.stdout, result.output
 
 
+@pytest.mark.parametrize("option, error", [
+    ("-DCMAKE_CUDA_FLAGS=-ccbin g++-12", None),
+    ("-DCMAKE_CUDA_COMPILER=clang++-19", None),
+    ("-DCMAKE_CUDA_ARCHITECTURES=86;120", "arch-unsupported"),
+], ids=["ccbin", "clang", "architectures"])
+def test_the_cmake_step_judges_the_options_that_cmake_was_given(runner, option, error):
+    layouts.installer(runner)
+    layouts.gcc(runner, 14, default=True)
+    runner.write("CMakeLists.txt", recipe("Before CMake enables CUDA").replace("enable_language(CUDA)", ""))
+    result = runner.run([toolchain("cmake-4") / "bin/cmake", "-B", "build", option])
+    assert result.code == (1 if error else 0) and (not error or f"error[{error}]" in result.stdout), result.output
+
+
 @pytest.mark.parametrize("text", [recipe("An issue template"),
                                   (REPOSITORY / ".github/ISSUE_TEMPLATE/wrong-verdict.yml").read_text()], ids="ab")
 def test_the_command_in_an_issue_template_leaves_a_report(runner, text):
-    runner.write("build.log", "")
     field = next(field for field in yaml.safe_load(text)["body"] if field["id"] == "report")
     runner.run(re.search(r"`(cudadoctor .*?)`", field["attributes"]["description"])[1].split())
     validate(json.loads(runner.read("report.json")))

@@ -294,8 +294,11 @@ static void knows_when_cuda_comes_in(void **state)
 {
     fixture *f = *state;
     cd_cmake_project project =
-        read_text(f, "project(CUDA DESCRIPTION CUDA)\noption(GPU \"\" OFF)\nif(GPU)\nenable_language(CUDA)\nendif()");
+        read_text(f, "project(CUDA DESCRIPTION CUDA)\noption(FAST \"\" OFF)\nif(FAST)\nenable_language(CUDA)\nendif()");
     assert_false(cd_project_uses_cuda(&project));
+    project = read_text(f, "project(p)\noption(CUDA_FAST \"\" OFF)\noption(USE_GPU \"\" OFF)\nif(USE_GPU)\n"
+                           "enable_language(CUDA)\nendif()");
+    assert_string_equal(project.cuda_option, "USE_GPU");
 
     project = read_text(
         f,

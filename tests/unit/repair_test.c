@@ -174,7 +174,9 @@ static void the_command_tells_the_build(void **state)
                                   "python -mbuild",   "python src/setup.py develop"};
     for (size_t i = 0; i < CD_COUNT(python); i++)
         assert_ptr_equal(build_of(*state, CD_LINUX, python[i], (cd_build){0}).tool, cd_tool_named("pytorch"));
-    const char *const others[] = {"make pip", "pipx run x", "python train.py -m pip", "python -m pytest", "cmake-gui"};
+    const char *const others[] = {"bazel pip",  "ninja -t clean",         "meson test",
+                                  "pipx run x", "python train.py -m pip", "python -m pytest",
+                                  "cmake-gui"};
     for (size_t i = 0; i < CD_COUNT(others); i++) {
         cd_build build = build_of(*state, CD_LINUX, others[i], (cd_build){0});
         assert_true(!build.tool && !build.tool_named);

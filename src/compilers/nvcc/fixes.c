@@ -30,6 +30,17 @@ static void set_ccbin_flag(cd_finding *finding, const cd_toolchain *picked, cons
                   kept.count ? cd_join(picked->arena, kept, " ") : NULL);
 }
 
+/* MPI's wrapper adds its headers and libraries, so it must stay, and be told which compiler to start. */
+static bool redirect_mpi_wrapper(cd_finding *finding, const cd_toolchain *picked, const char *path)
+{
+    const char *name = picked->compiler ? cd_path_name(picked->arena, picked->os, picked->compiler->path) : "";
+    if (picked->os != CD_LINUX || !cd_is_one_of(cd_until(picked->arena, name, "."), "mpicxx mpic++ mpiCC"))
+        return false;
+    cd_fix_change(finding, CD_SET, "MPICH_CXX", path);
+    cd_fix_change(finding, CD_SET, "OMPI_CXX", path);
+    return true;
+}
+
 /* No variable can carry some paths: nvcc splits its flags at blanks, and before 11.5 reads none. */
 bool cd_nvcc_name_host_compiler(cd_finding *finding, const cd_toolchain *picked, const char *path)
 {
@@ -37,6 +48,8 @@ bool cd_nvcc_name_host_compiler(cd_finding *finding, const cd_toolchain *picked,
     cd_version version = picked->toolkit ? picked->toolkit->version : (cd_version){0};
     bool flags_can_carry = !strpbrk(path, " \t") && !cd_version_below(version, 11, 5);
     bool by_flags = choice->origin == CD_IN_OWN_FLAGS;
+    if (redirect_mpi_wrapper(finding, picked, path))
+        return true;
     if (by_flags && flags_can_carry) {
         set_ccbin_flag(finding, picked, choice->variable, path);
     } else if (picked->tool->name_host_compiler && picked->tool->name_host_compiler(finding, picked, path)) {

@@ -14,11 +14,12 @@ typedef struct cd_build {
     const char *nvcc;
     const char *ccbin;
     const char *cmake;
-    cd_strings cmake_arguments; /* of the CMake command that `run` is about to start */
+    cd_strings cmake_arguments; /* of the CMake command that was typed */
     const char *program;        /* that `run` is about to start; in no report */
     bool tool_inferred;         /* from that program; in no report */
     cd_strings command;         /* an exact command of a CUDA compiler, the program first */
     bool command_from_file;
+    cd_strings typed;           /* a build tool's command, which the user's typing it allows to be rehearsed */
     const char *command_folder; /* where a "cd" before that command leads */
     bool quick;
     int timeout_seconds; /* 0 for the defaults */

@@ -19,6 +19,7 @@ static const cd_field system_fields[] = {
     CD_FIELD(cd_system, administrator, ANSWER),
     CD_CHOICE(cd_system, shell, cd_shell_names),
     CD_FIELD(cd_system, current_folder, TEXT),
+    CD_FIELD(cd_system, cuda_modules, STRINGS),
 };
 const cd_shape cd_system_shape = CD_SHAPE(cd_system, system_fields);
 

@@ -18,6 +18,7 @@ typedef struct cd_system {
     cd_answer administrator;
     cd_shell shell;
     const char *current_folder;
+    cd_strings cuda_modules; /* "cuda/12.4", oldest first */
 } cd_system;
 
 /* What was seen at one path. Of a folder's contents, only names that a build looks for are kept. */

@@ -18,6 +18,8 @@ static const char *const build_variables[] = {"PATH",
                                               "NVCC_CCBIN",
                                               "CC",
                                               "CXX",
+                                              "MPICH_CXX",
+                                              "OMPI_CXX",
                                               "CPATH",
                                               "CPLUS_INCLUDE_PATH",
                                               "LIBRARY_PATH",
@@ -53,9 +55,29 @@ void cd_record_variables(cd_survey *survey, const char *const *names)
     }
 }
 
+/* A cluster's modulefiles are only listed, never run. */
+static void note_cuda_modules(cd_survey *survey)
+{
+    enum { MOST_MODULES = 32 };
+    static const char *const names[] = {"cuda", "CUDA"};
+    cd_strings *modules = &survey->facts->system.cuda_modules;
+    cd_strings folders = cd_search_folders(survey->arena, survey->facts, &survey->env, "MODULEPATH");
+    for (size_t i = 0; i < folders.count * CD_COUNT(names); i++) {
+        const char *name = names[i / folders.count];
+        cd_strings files = cd_glob(survey, cd_path_in(survey, folders.items[i % folders.count], name), "*");
+        CD_EACH (const char, file, files) {
+            const char *version = cd_replace(survey->arena, cd_path_name(survey->arena, survey->os, file), ".lua", "");
+            if (cd_is_digit(*version) && modules->count < MOST_MODULES)
+                cd_strings_add_once(survey->arena, modules, cd_format(survey->arena, "%s/%s", name, version));
+        }
+    }
+    cd_strings_sort(modules);
+}
+
 void cd_probe_environment(cd_survey *survey)
 {
     cd_record_variables(survey, build_variables);
+    note_cuda_modules(survey);
     survey->path = cd_search_folders(survey->arena, survey->facts, &survey->env, "PATH");
     CD_EACH (const char, folder, survey->path)
         cd_note_place(survey, folder);

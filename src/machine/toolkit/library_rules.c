@@ -158,7 +158,10 @@ static bool need_unmet(const cd_toolchain *picked, cd_findings *out, const cd_ne
     cd_finding *f = cd_add_finding(out, cd_rule_for_missing(component), need->uncertain ? CD_WARNING : CD_ERROR,
                                    "the build %s %s, but will not find it", need->uncertain ? "may need" : "needs",
                                    component->title);
-    f->subject = f->component = component->name;
+    f->component = component->name;
+    /* NPP's libraries, for one, come in one package with one fix. */
+    f->subject = cd_or(component->packages.nvidia, component->name);
+    f->is_a_part = true;
     f->disproved_by = picked->options.compile_only ? CD_COMPILING : CD_LINKING;
     cd_add_evidence(f, "%s asks for %s", need->source, component->name);
     if (!say_what_lacks(f, picked, component->header, component->library))
@@ -199,16 +202,16 @@ static void unrequired_components(const cd_toolchain *picked, cd_findings *out)
         if (rule == CD_LIBRARY_MISSING) {
             cd_strings_add(picked->arena, &absent, component->title);
         } else {
-            cd_finding *f = cd_add_finding(out, rule, CD_WARNING,
-                                           "%s is missing; this build does not need it, but many do", component->title);
+            cd_finding *f =
+                cd_add_finding(out, rule, CD_WARNING, "%s is missing, which many builds need", component->title);
+            f->is_minor = true;
             f->form = CD_IN_GENERAL;
             if (!say_what_lacks(f, picked, component->header, NULL))
                 fix_component(f, picked, component);
         }
     }
     if (absent.count)
-        cd_add_finding(out, CD_LIBRARY_MISSING, CD_NOTE, "not installed, and not needed by this build: %s",
-                       cd_join(picked->arena, absent, ", "));
+        cd_add_finding(out, CD_LIBRARY_MISSING, CD_NOTE, "not installed: %s", cd_join(picked->arena, absent, ", "));
 }
 
 void cd_judge_libraries(const cd_toolchain *picked, cd_findings *out)

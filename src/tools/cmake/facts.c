@@ -39,6 +39,9 @@ static const cd_field project_fields[] = {
     CD_RECORDS(cd_cmake_project, standards, demand_shape),
     CD_RECORD(cd_cmake_project, late_compiler, demand_shape),
     CD_RECORDS(cd_cmake_project, settings, setting_shape),
+    CD_FIELD(cd_cmake_project, stopped_early, FLAG),
+    CD_FIELD(cd_cmake_project, unread, STRINGS),
+    CD_FIELD(cd_cmake_project, cuda_option, TEXT),
 };
 static const cd_shape project_shape = CD_SHAPE(cd_cmake_project, project_fields);
 

@@ -37,6 +37,9 @@ typedef CD_LIST(cd_cmake_demand) cd_cmake_demands;
 typedef struct cd_cmake_project {
     const char *folder;      /* NULL without a source folder */
     bool partly_read;        /* it uses packages, commands or files that could not be read */
+    bool stopped_early;      /* the allowance of work ran out */
+    cd_strings unread;       /* files that are malformed */
+    const char *cuda_option; /* that was taken to be on, because the project uses no CUDA without it */
     bool awaits_versions;    /* reading it again, with the versions of CMake and CUDA known, would tell more */
     cd_cmake_demand minimum; /* cmake_minimum_required */
     cd_version policies;

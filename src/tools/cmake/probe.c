@@ -34,7 +34,7 @@ static cd_project_reading *new_reading(cd_survey *survey)
 }
 
 /* The arguments decide where they name a folder; --project or the current folder otherwise. */
-static cd_project_reading *open_project(cd_survey *survey)
+cd_project_reading *cd_open_cmake_project(cd_survey *survey)
 {
     cd_project_reading *reading = new_reading(survey);
     const cd_build *build = &survey->facts->build;
@@ -55,6 +55,7 @@ static cd_project_reading *open_project(cd_survey *survey)
     if (!call->source_folder && cd_path_is_absolute(survey->os, cache->source_folder) &&
         !cd_is_remote_path(survey->os, cache->source_folder))
         call->source_folder = cd_path_clean(survey->arena, survey->os, cache->source_folder);
+    call->named_source = call->source_folder;
     if (!cd_is_file(survey, cd_path_in(survey, call->source_folder, "CMakeLists.txt")))
         call->source_folder = NULL;
     cd_note_place(survey, call->source_folder);
@@ -240,7 +241,7 @@ static void adopt_project(cd_survey *survey)
 void cd_discover_cmake(cd_survey *survey)
 {
     static const char *const programs[] = {"cc", "c++", "gcc", "g++", "make", "ninja"};
-    cd_cmake_project project = cd_read_project(open_project(survey));
+    cd_cmake_project project = cd_read_project(cd_open_cmake_project(survey));
     notes_of(survey)->project = project;
     adopt_project(survey);
     find_program(survey);
@@ -262,19 +263,21 @@ void cd_note_cmake_libraries(cd_survey *survey, const cd_toolchain *picked)
 /* The packages have searches of their own, so they may find a toolkit where the language does not. */
 static void note_whether_optional(cd_survey *survey, const cd_toolchain *picked)
 {
-    if (picked->nvcc)
+    if (picked->nvcc && !notes_of(survey)->project.language.optional)
         return;
     cd_strings missing = {0};
     if (!cd_find_toolkit(picked).path)
         cd_strings_add(survey->arena, &missing, "CUDAToolkit");
     if (!cd_search_nvcc(picked, CD_FINDCUDA_SEARCH, false).path)
         cd_strings_add(survey->arena, &missing, "CUDA");
-    notes_of(survey)->project.builds_without_nvcc = cd_builds_without_nvcc(open_project(survey), missing);
+    cd_project_reading *reading = cd_open_cmake_project(survey);
+    reading->cuda_option = notes_of(survey)->project.cuda_option;
+    notes_of(survey)->project.builds_without_nvcc = cd_builds_without_nvcc(reading, missing);
 }
 
 static void read_with_versions(cd_survey *survey, const cd_toolchain *picked)
 {
-    cd_project_reading *reading = open_project(survey);
+    cd_project_reading *reading = cd_open_cmake_project(survey);
     reading->picked = picked;
     cd_cmake_project project = cd_read_project(reading);
     project.awaits_versions = false;

@@ -2,12 +2,18 @@
 #ifndef CUDADOCTOR_TOOLS_CMAKE_PROBE_H
 #define CUDADOCTOR_TOOLS_CMAKE_PROBE_H
 
-#include "core/trial.h"
+#include "core/build_tool.h"
+#include "tools/cmake/reader/project.h"
 
 void cd_discover_cmake(cd_survey *survey);
 void cd_look_at_cmake(cd_survey *survey, const cd_toolchain *picked);
 /* Records the folders in which CMake's modules look for the toolkit's libraries. */
 void cd_note_cmake_libraries(cd_survey *survey, const cd_toolchain *picked);
+
+/* The folders, settings and cache that the build's options or its typed command lead to. */
+cd_project_reading *cd_open_cmake_project(cd_survey *survey);
+void cd_rehearse_cmake(struct cd_plan *plan, const cd_toolchain *picked);
+void cd_read_cmake_commands(struct cd_plan *plan, const cd_toolchain *picked);
 
 void cd_plan_cmake_trial(cd_survey *survey, const cd_toolchain *picked, cd_trial_plan *plan);
 /* The same with the options that choose a generator. A reason to skip that the plan already has is kept. */

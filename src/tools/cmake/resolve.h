@@ -96,6 +96,8 @@ const char *cd_cmake_arch_text(cd_arena *arena, const cd_arch *arch);
 
 /* Whether the user pointed at a CMake project, or runs CMake. */
 bool cd_cmake_claims(const cd_toolchain *picked);
+/* See `skimmed` in core/build_tool.h. */
+cd_strings cd_cmake_skimmed(const cd_toolchain *picked, cd_strings *unjudged);
 /* The overview's row; NULL for a build that CMake does not configure. */
 const char *cd_describe_cmake(const cd_toolchain *picked);
 

@@ -4,6 +4,7 @@
 #include "core/alternatives.h"
 #include "core/files.h"
 #include "core/fit.h"
+#include "core/observed.h"
 #include "install/advice.h"
 #include "machine/toolkit/rules.h"
 #include "tools/cmake/resolve.h"
@@ -230,18 +231,6 @@ static void compiler_set_badly(const cd_toolchain *picked, cd_findings *out)
     }
 }
 
-static void found_only_through_path(const cd_toolchain *picked, cd_findings *out)
-{
-    if (picked->tool != &cd_cmake_tool || !picked->nvcc || picked->cuda_choice.origin != CD_ON_PATH ||
-        cd_cuda_use_of(picked) != CD_USES_LANGUAGE || cd_search_nvcc(picked, CD_LANGUAGE_SEARCH, true).path)
-        return;
-    cd_finding *finding =
-        cd_add_finding(out, CD_NVCC_NOT_ON_PATH, CD_NOTE,
-                       "CMake finds nvcc only through PATH, so an IDE that is started from the desktop may not");
-    finding->form = CD_LAST_RESORT;
-    cd_fix_summary(finding, "Add -DCMAKE_CUDA_COMPILER=%s to the IDE's CMake options", picked->nvcc->path);
-}
-
 static bool finds_needed_runtime(const cd_toolchain *picked)
 {
     CD_EACH (const cd_need, need, picked->needs)
@@ -262,7 +251,7 @@ static bool goes_on_without_cuda(const cd_toolchain *picked)
 {
     const cd_build *build = &picked->facts->build;
     return project_of(picked)->builds_without_nvcc && !picked->nvcc && !picked->cuda_choice.named &&
-           !build->require.count && !build->require_gpu && !build->archs.count;
+           !cd_asks_beyond_command(build);
 }
 
 const char *cd_cmake_excuse(const cd_toolchain *picked, cd_rule_id rule)
@@ -272,6 +261,9 @@ const char *cd_cmake_excuse(const cd_toolchain *picked, cd_rule_id rule)
         return NULL;
     if (goes_on_without_cuda(picked) && cd_rule_has(rule, CD_LACKS_A_TOOLKIT | CD_IN_MSBUILD_FILES))
         return "CUDA is optional in this project, so CMake will build it without its CUDA code";
+    if (project_of(picked)->language.optional && project_of(picked)->builds_without_nvcc &&
+        !cd_asks_beyond_command(&picked->facts->build) && cd_rule_has(rule, CD_NEEDS_CUDA_SOURCE))
+        return "check_language(CUDA) will fail, so CMake will build this project without its CUDA code";
     if (cd_rule_has(rule, CD_IN_MSBUILD_FILES) && use != CD_USES_LANGUAGE)
         return "this project does not enable the CUDA language, so it is not affected";
     if (use == CD_USES_LIBRARIES && needs_cuda_source(picked, rule))
@@ -308,6 +300,12 @@ void cd_judge_cmake(const cd_toolchain *picked, cd_findings *out)
         return;
     mingw_as_toolchain(picked, out);
     cd_judge_cmake_cache(picked, out);
+    /* The rest predicts what a configure step will do, and this one was seen to pass. */
+    if (cd_rehearsal_of(picked)->listed) {
+        compiler_set_badly(picked, out);
+        cd_judge_cmake_hpc_sdk(picked, out);
+        return;
+    }
     named_compiler_missing(picked, out);
     language_compiler_missing(picked, out, "C");
     language_compiler_missing(picked, out, "CXX");
@@ -321,5 +319,4 @@ void cd_judge_cmake(const cd_toolchain *picked, cd_findings *out)
     compiler_set_badly(picked, out);
     cd_judge_cmake_hpc_sdk(picked, out);
     cd_judge_cmake_features(picked, out);
-    found_only_through_path(picked, out);
 }

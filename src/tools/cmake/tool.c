@@ -1,4 +1,5 @@
 /* CMake, with the Ninja and Makefile generators. */
+#include "core/observed.h"
 #include "core/relations.h"
 #include "tools/cmake/probe.h"
 #include "tools/cmake/resolve.h"
@@ -21,11 +22,38 @@ const char *cd_describe_cmake(const cd_toolchain *picked)
         cd_strings_add(arena, &details, cd_format(arena, "cache in %s", cmake->cache.folder));
     else if (cmake->project.folder)
         cd_strings_add(arena, &details, cd_format(arena, "project %s", cmake->project.folder));
-    if (cmake->project.folder && !cd_project_uses_cuda(&cmake->project))
+    if (cmake->project.cuda_option)
+        cd_strings_add(arena, &details, cd_format(arena, "with -D%s=ON", cmake->project.cuda_option));
+    if (cmake->project.folder && !cd_project_uses_cuda(&cmake->project) && !cd_rehearsal_of(picked)->listed)
         cd_strings_add(arena, &details, "judged as if it enabled CUDA");
     if (details.count)
         cd_put_format(&row, " (%s)", cd_join(arena, details, ", "));
     return cd_buffer_text(&row);
+}
+
+cd_strings cd_cmake_skimmed(const cd_toolchain *picked, cd_strings *unjudged)
+{
+    cd_arena *arena = picked->arena;
+    const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
+    const cd_cmake_project *project = &cmake->project;
+    const char *here = picked->facts->system.current_folder;
+    cd_strings_add(arena, unjudged,
+                   cd_rehearsal_of(picked)->recorded
+                       ? "The build folder's commands were read but not tried, and no source's headers were listed."
+                       : "The project's CMake files were only skimmed, and its sources were not read.");
+    CD_EACH (const char, file, project->unread)
+        cd_strings_add(arena, unjudged, cd_format(arena, "%s could not be read to its end.", file));
+    if (project->stopped_early)
+        cd_strings_add(arena, unjudged, "The project is so large that reading it stopped early.");
+
+    cd_strings command = CD_STRINGS(arena, cd_or(picked->facts->build.cmake, "cmake"));
+    bool is_here = !project->folder || cd_path_equals(picked->os, project->folder, here);
+    if (!is_here && !cmake->cache.folder)
+        cd_strings_add_all(arena, &command, CD_STRINGS(arena, "-S", project->folder));
+    cd_strings_add_all(arena, &command, CD_STRINGS(arena, "-B", cd_or(cmake->cache.folder, "build")));
+    if (project->cuda_option)
+        cd_strings_add(arena, &command, cd_format(arena, "-D%s=ON", project->cuda_option));
+    return command;
 }
 
 bool cd_cmake_claims(const cd_toolchain *picked)
@@ -67,6 +95,7 @@ static bool retries(const cd_toolchain *judged, const cd_findings *findings, cd_
     retry->build.cmake_arguments = added;
     retry->command = CD_STRINGS(arena, retry->command.items[0]);
     cd_strings_add_all(arena, &retry->command, added);
+    retry->build.typed = retry->build.typed.count ? retry->command : retry->build.typed;
     return true;
 }
 
@@ -77,7 +106,8 @@ static bool name_host_compiler(cd_finding *finding, const cd_toolchain *picked, 
     const cd_choice *choice = &picked->compiler_choice;
     bool is_beaten = picked->facts->build.ccbin || choice->origin == CD_IN_TOOL_FLAGS ||
                      (choice->from_file && cd_cmake_in(picked->facts)->project.legacy.name);
-    if (is_beaten && choice->named && !choice->variable)
+    /* CMake has accepted its own host compiler by then, so a later fault lies in a command that names another. */
+    if (cd_is_observed(picked) || (is_beaten && choice->named && !choice->variable))
         return false;
     cd_fix_change(finding, CD_SET, "CUDAHOSTCXX", path);
     return true;
@@ -113,12 +143,15 @@ const cd_build_tool cd_cmake_tool = {
     .retries = retries,
     .discover = cd_discover_cmake,
     .look = cd_look_at_cmake,
+    .rehearse = cd_rehearse_cmake,
+    .read_recorded = cd_read_cmake_commands,
     .plan_trial = cd_plan_cmake_trial,
     .claims = cd_cmake_claims,
     .invoke = cd_invoke_cmake,
     .complete = cd_resolve_cmake_components,
     .checks = checks,
     .excuse = cd_cmake_excuse,
+    .skimmed = cd_cmake_skimmed,
     .row_title = "CMake",
     .describe = cd_describe_cmake,
     .arch_example = "86",

@@ -2,6 +2,7 @@
 #include "compilers/registry.h"
 #include "machine/hpc_sdk/hpc_sdk.h"
 #include "machine/msvc/rules.h"
+#include "rehearsal/plan.h"
 
 extern const cd_build_tool cd_direct_tool;
 
@@ -51,6 +52,30 @@ static bool takes_command(cd_arena *arena, cd_os os, const char *name, cd_string
     return true;
 }
 
+static bool has_left_out_options(const cd_toolchain *picked)
+{
+    CD_EACH (const char, option, picked->arguments.left_out)
+        if (!cd_starts_with(option, "-o ") && !cd_starts_with(option, "-x "))
+            return true;
+    return false;
+}
+
+/* The plain trial repeats only the options that are safe whoever wrote them. The user's own are all tried. */
+static void rehearse(cd_plan *plan, const cd_toolchain *picked)
+{
+    const cd_build *build = &picked->facts->build;
+    if (build->command_from_file || build->nvcc || build->ccbin || picked->cuda->obstacle(plan->survey, picked))
+        return;
+    cd_strings words = cd_strings_copy(picked->arena, build->command);
+    words.items[0] = picked->cuda_choice.path;
+    /* A command with no files asks only about its options. */
+    if (!picked->arguments.inputs.count)
+        cd_strings_add_all(picked->arena, &words, CD_STRINGS(picked->arena, "trial.cu", "-c"));
+    plan->only_headers = !has_left_out_options(picked);
+    plan->survey->facts->rehearsal.listed =
+        cd_plan_command(plan, words, picked->facts->system.current_folder)->compiles_cuda;
+}
+
 /* Only a warning: the build may create the folder first, and compilers pass over one that is absent. */
 static void missing_folders(const cd_toolchain *picked, cd_findings *out, const char *option, cd_strings folders)
 {
@@ -93,6 +118,7 @@ const cd_build_tool cd_direct_tool = {
     .name = "nvcc",
     .traits = CD_PASSES_COMMAND_AS_TYPED | CD_LINKS_WITH_CUDA_COMPILER,
     .takes_command = takes_command,
+    .rehearse = rehearse,
     .invoke = invoke,
     .checks = checks,
 };

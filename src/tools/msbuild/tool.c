@@ -31,6 +31,7 @@ const cd_build_tool cd_msbuild_tool = {
     .complete = cd_resolve_cmake_components,
     .checks = checks,
     .excuse = cd_cmake_excuse,
+    .skimmed = cd_cmake_skimmed,
     .row_title = "CMake",
     .describe = cd_describe_cmake,
     .arch_example = "86",

@@ -44,6 +44,7 @@ static bool retries(const cd_toolchain *judged, const cd_findings *findings, cd_
         return false;
     retry->build.tool = NULL;
     retry->build.tool_named = false;
+    retry->build.typed = (cd_strings){0};
     return true;
 }
 
@@ -91,6 +92,7 @@ static bool add_arch(cd_finding *finding, const cd_toolchain *picked, int arch, 
 
 static const char *const variables[] = {"TORCH_DONT_CHECK_COMPILER_ABI", "TORCH_CUDA_ARCH_LIST", "PYTORCH_NVCC",
                                         "DISTUTILS_USE_SDK", NULL};
+static const char *const unread_files[] = {"setup.py", "pyproject.toml", NULL};
 static const char *const toolkit_variables[] = {"CUDA_HOME", NULL};
 static cd_check *const checks[] = {cd_judge_hpc_sdk_folders, cd_judge_torch_root, cd_judge_pytorch, NULL};
 
@@ -99,6 +101,7 @@ const cd_build_tool cd_pip_tool = {
     .title = "PyTorch",
     .build_title = "A PyTorch extension build",
     .section = &cd_torch_section,
+    .unread_files = unread_files,
     .variables = variables,
     .log_clue = "torch",
     .takes_command = takes_command,

@@ -82,39 +82,45 @@ static bool holds_a_cache(const call_reader *in, const char *folder)
     return reading->host->file_kind(reading->host, path) != CD_KIND_MISSING;
 }
 
-static void take_argument(call_reader *in)
+/* Gives whether it is an option, and no folder. */
+static bool take_argument(call_reader *in)
 {
     const char *script = NULL;
-    if (take_setting(in) || take_folder(in, "-S", &in->call.source_folder) ||
-        take_folder(in, "-B", &in->call.build_folder))
-        return;
+    if (take_setting(in))
+        return true;
+    if (take_folder(in, "-S", &in->call.source_folder) || take_folder(in, "-H", &in->call.source_folder) ||
+        take_folder(in, "-B", &in->call.build_folder) || take_option(in, "--graphviz") ||
+        take_option(in, "--trace-redirect") || take_option(in, "--profiling-output") ||
+        take_option(in, "--profiling-format"))
+        return false;
     if (take_folder(in, "-C", &script)) {
         cd_strings_add(in->reading->arena, &in->call.scripts, script);
-        return;
+        return true;
     }
     const char *preset = take_option(in, "--preset");
     in->preset = cd_or(preset, in->preset);
     const char *forgotten = preset ? NULL : take_option(in, "-U");
     cd_strings_add(in->reading->arena, &in->call.forgotten, forgotten);
     if (preset || forgotten || take_option(in, "--install-prefix") || take_option(in, "--log-level"))
-        return;
+        return true;
     const char *word = in->arguments.items[in->next++];
     in->call.fresh |= cd_equals(word, "--fresh");
     if (*word == '-')
-        return;
+        return true;
     if (cd_equals(in->preset_kind, "workflowPresets"))
         in->preset = word;
     else if (holds_a_cache(in, absolute(in, word)) && !in->call.build_folder)
         in->call.build_folder = absolute(in, word);
     else
         in->call.source_folder = absolute(in, word);
+    return false;
 }
 
 cd_cmake_call cd_read_cmake_call(const cd_project_reading *reading, cd_strings arguments)
 {
     call_reader in = {.reading = reading, .arguments = arguments, .preset_kind = "configurePresets"};
     const char *mode = cd_item(arguments, 0);
-    if (cd_is_one_of(mode, "-E -P --install --open --version --help --find-package"))
+    if (cd_is_one_of(mode, CD_CMAKE_IDLE_MODES))
         return in.call;
     if (cd_equals(mode, "--build")) {
         in.preset_kind = "buildPresets";
@@ -125,8 +131,9 @@ cd_cmake_call cd_read_cmake_call(const cd_project_reading *reading, cd_strings a
     } else {
         if (cd_equals(mode, "--workflow"))
             in.preset_kind = "workflowPresets";
-        while (in.next < arguments.count)
-            take_argument(&in);
+        for (size_t first = 0; first < arguments.count; first = in.next)
+            if (take_argument(&in))
+                cd_strings_add_all(reading->arena, &in.call.options, cd_items_between(arguments, first, in.next));
     }
     const char *here = reading->facts->system.current_folder;
     if (in.preset) {

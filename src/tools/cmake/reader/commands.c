@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+enum { MOST_CUDA_OPTIONS = 64 };
+
 static const char without_effect[] =
     "message install export mark_as_advanced add_test enable_testing set_tests_properties add_definitions "
     "remove_definitions add_compile_definitions add_compile_options include_directories target_include_directories "
@@ -80,7 +82,11 @@ static void read_unset(cd_reader *reader, cd_strings arguments)
 
 static void read_option(cd_reader *reader, cd_strings arguments)
 {
-    cd_assign_cached(reader, arguments.items[0], cd_or(cd_item(arguments, 2), "OFF"), false);
+    const char *name = arguments.items[0];
+    bool may_turn_cuda_on = cd_is_certain(name) && (cd_contains(name, "CUDA") || cd_contains(name, "GPU"));
+    if (may_turn_cuda_on && !cd_binding_of(reader, name).value && reader->cuda_options.count < MOST_CUDA_OPTIONS)
+        cd_strings_add_once(reader->arena, &reader->cuda_options, name);
+    cd_assign_cached(reader, name, cd_or(cd_item(arguments, 2), "OFF"), false);
 }
 
 static void read_dependent_option(cd_reader *reader, cd_strings arguments)
@@ -267,9 +273,6 @@ static void read_include(cd_reader *reader, cd_strings arguments)
 
 static void read_subdirectory(cd_reader *reader, cd_strings arguments)
 {
-    /* These can take longer to follow than all the rest. */
-    if (cd_is_one_of(arguments.items[0], "doc docs documentation"))
-        return;
     const char *folder = cd_local_path(reader, cd_without_maybe(reader->arena, arguments.items[0]));
     if (!folder) {
         reader->project->partly_read = reader->has_unread_targets = true;

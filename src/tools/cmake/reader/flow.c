@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { DEEPEST = 100, LARGEST_FILE = 4 * 1024 * 1024, WORK_PER_FILE = 4000, WORK_PER_STATEMENT = 100 };
+enum { MOST_UNREAD = 5, DEEPEST = 100, LARGEST_FILE = 4 * 1024 * 1024, WORK_PER_FILE = 4000, WORK_PER_STATEMENT = 100 };
 
 typedef enum { GOES_ON, CONTINUES, BREAKS, RETURNS } outcome;
 
@@ -266,6 +266,7 @@ static const cd_cmake_script *script_at(cd_reader *reader, const char *path)
     if (text) {
         reader->work -= (ptrdiff_t)strlen(text);
         cd_parse_script(reader->arena, text, script);
+        script->statements.known = true;
     }
     return script;
 }
@@ -288,6 +289,8 @@ void cd_read_file(cd_reader *reader, const char *path)
     read_statements(reader, script, 0, script->statements.count);
     reader->project->partly_read |= script->malformed;
     reader->has_unread_targets |= script->malformed;
+    if (script->malformed && script->statements.known && reader->project->unread.count < MOST_UNREAD)
+        cd_strings_add_once(reader->arena, &reader->project->unread, script->label);
     cd_bind(reader, "CMAKE_CURRENT_LIST_DIR", outer_folder);
     reader->script = outer;
     reader->line = line;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* In units of about a byte handled. */
-enum { WORK_ALLOWANCE = 10 * 1000 * 1000, MOST_DEMANDS = 200, LONGEST_SETTING = 8192 };
+enum { WORK_ALLOWANCE = 100 * 1000 * 1000, MOST_OPTIONS_TRIED = 4, MOST_DEMANDS = 200, LONGEST_SETTING = 8192 };
 
 static const char generator_settings[] =
     "CMAKE_GENERATOR CMAKE_GENERATOR_INSTANCE CMAKE_GENERATOR_TOOLSET CMAKE_GENERATOR_PLATFORM CMAKE_MAKE_PROGRAM "
@@ -350,16 +350,21 @@ static cd_cmake_project read_with(cd_reader *reader, cd_project_reading *reading
     CD_EACH (const char, script, reading->call.scripts)
         cd_read_file(reader, script);
     preload(reader, reading->call.settings);
+    if (reading->cuda_option)
+        cd_symbol_named(reader, reading->cuda_option)->cached = (cd_binding){"ON", "the project's option"};
 
     if (project.folder)
         cd_read_folder(reader, project.folder);
-    project.partly_read |= reader->work <= 0;
+    project.stopped_early = reader->work <= 0;
+    project.partly_read |= project.stopped_early;
+    project.cuda_option = reading->cuda_option;
     if (!reader->read_toolchain)
         read_toolchain_file(reader);
     if (!project.folder || project.partly_read)
         infer_from_cache(reader);
     /* A project that leaves CUDA out is judged as if it were switched on. */
-    if (!cd_project_uses_cuda(&project))
+    bool is_a_guess = !cd_project_uses_cuda(&project);
+    if (is_a_guess)
         start_cuda(reader);
     if (!project.toolkit.name && !project.legacy.name) {
         keep_settings(reader, toolkit_settings);
@@ -371,13 +376,44 @@ static cd_cmake_project read_with(cd_reader *reader, cd_project_reading *reading
         keep_flags(reader, "CUDA_NVCC_FLAGS", true);
     keep_identified(reader);
     cd_finish_targets(reader);
+    /* The project's own values were meant for a build without CUDA. */
+    CD_EACH (cd_cmake_demand, architectures, project.architectures)
+        architectures->uncertain |= is_a_guess && project.folder && cd_is_empty(architectures->name);
     reader->project = NULL;
     return project;
 }
 
+/* USE_CUDA turns CUDA on, where CUDA_FAST_MATH only tunes it. */
+static cd_strings likeliest_first(cd_arena *arena, cd_strings options)
+{
+    static const char *const endings[] = {"CUDA", "GPU", ""};
+    cd_strings sorted = {0};
+    for (size_t i = 0; i < CD_COUNT(endings); i++)
+        CD_EACH (const char, option, options)
+            cd_strings_add_once(arena, &sorted, cd_ends_with(option, endings[i]) ? option : NULL);
+    return sorted;
+}
+
 cd_cmake_project cd_read_project(cd_project_reading *reading)
 {
-    return read_with(CD_NEW(reading->arena, cd_reader), reading);
+    cd_reader *reader = CD_NEW(reading->arena, cd_reader);
+    reading->cuda_option = NULL;
+    cd_cmake_project as_it_is = read_with(reader, reading);
+    /* A typed command or a cache has said which options are on. */
+    if (cd_project_uses_cuda(&as_it_is) || reading->facts->build.cmake_arguments.known || reading->cached.known ||
+        as_it_is.stopped_early)
+        return as_it_is;
+    cd_strings options = likeliest_first(reading->arena, reader->cuda_options);
+    for (size_t i = 0; i < options.count && i < MOST_OPTIONS_TRIED; i++) {
+        reading->cuda_option = options.items[i];
+        cd_cmake_project turned_on = read_with(CD_NEW(reading->arena, cd_reader), reading);
+        if (cd_project_uses_cuda(&turned_on))
+            return turned_on;
+        if (turned_on.stopped_early)
+            break;
+    }
+    reading->cuda_option = NULL;
+    return as_it_is;
 }
 
 bool cd_builds_without_nvcc(cd_project_reading *reading, cd_strings missing_packages)

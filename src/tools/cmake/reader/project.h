@@ -13,7 +13,12 @@ typedef struct cd_cmake_call {
     cd_cmake_settings settings; /* from the preset, then -D, -G, -T and -A */
     cd_strings scripts;         /* -C */
     cd_strings forgotten;       /* what -U takes out of the cache */
+    cd_strings options;         /* all that was typed, less the folders and the files to write */
+    const char *named_source;   /* the source folder, even if it holds no project */
 } cd_cmake_call;
+
+/* With one of these first, cmake neither configures nor builds. */
+#define CD_CMAKE_IDLE_MODES "-E -P --install --open --version --help --find-package --list-presets"
 
 typedef struct cd_project_reading {
     cd_arena *arena;
@@ -25,6 +30,7 @@ typedef struct cd_project_reading {
     /* Lets conditions on the CUDA version and on CUDA:: targets be decided. NULL while the toolkit is unknown. */
     const cd_toolchain *picked;
     CD_LIST(struct cd_cmake_script) scripts;
+    const char *cuda_option; /* an option to take for ON */
 } cd_project_reading;
 
 /* `arguments` follow the program's name. Also reads the preset that they name. */

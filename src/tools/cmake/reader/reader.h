@@ -85,7 +85,8 @@ typedef struct cd_reader {
     bool checked_language; /* check_language(CUDA) */
     bool lacks_nvcc;       /* otherwise, all of CUDA is taken to be found */
     cd_strings missing_packages;
-    bool stops; /* CMake surely ends with an error */
+    cd_strings cuda_options; /* those that are left at their default, and whose names speak of CUDA or a GPU */
+    bool stops;              /* CMake surely ends with an error */
 } cd_reader;
 
 typedef void cd_statement_reader(cd_reader *reader, cd_strings arguments);
@@ -99,14 +100,6 @@ const char *cd_without_maybe(cd_arena *arena, const char *value);
 const char *cd_either(cd_arena *arena, const char *a, const char *b);
 /* Of a long list, mostly of files, keeps the names and one CUDA source, and calls the rest unknown. */
 const char *cd_condense(cd_arena *arena, const char *value);
-/* NULL past the end. */
-const char *cd_item(cd_strings list, size_t index);
-cd_strings cd_items_between(cd_strings list, size_t first, size_t end);
-/* The list's length if the word is not in it. */
-size_t cd_index_of(cd_strings list, const char *word);
-const char *cd_item_after(cd_strings list, const char *keyword);
-/* Whether the word is one of those that `words` lists with blanks between. */
-bool cd_is_one_of(const char *word, const char *words);
 
 /* variables.c */
 cd_symbol *cd_symbol_named(cd_reader *reader, const char *name);

@@ -68,38 +68,3 @@ const char *cd_either(cd_arena *arena, const char *a, const char *b)
             cd_strings_add(arena, &merged, cd_maybe(arena, element));
     return cd_join(arena, merged, ";");
 }
-
-const char *cd_item(cd_strings list, size_t index)
-{
-    return index < list.count ? list.items[index] : NULL;
-}
-
-cd_strings cd_items_between(cd_strings list, size_t first, size_t end)
-{
-    end = end < list.count ? end : list.count;
-    return first < end ? (cd_strings){.items = list.items + first, .count = end - first} : (cd_strings){0};
-}
-
-size_t cd_index_of(cd_strings list, const char *word)
-{
-    size_t index = 0;
-    while (index < list.count && !cd_equals(list.items[index], word))
-        index++;
-    return index;
-}
-
-const char *cd_item_after(cd_strings list, const char *keyword)
-{
-    return cd_item(list, cd_index_of(list, keyword) + 1);
-}
-
-bool cd_is_one_of(const char *word, const char *words)
-{
-    if (cd_is_empty(word))
-        return false;
-    size_t length = strlen(word);
-    for (const char *at = strstr(words, word); at; at = strstr(at + 1, word))
-        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
-}

@@ -1,0 +1,54 @@
+/* What a verdict does not cover, and the command that would. */
+#include "doctor/judge.h"
+#include "tools/registry.h"
+
+static void add(cd_diagnosis *diagnosis, const char *sentence)
+{
+    cd_strings_add_once(diagnosis->picked->arena, &diagnosis->unjudged, sentence);
+}
+
+static void add_unrehearsed_command(cd_diagnosis *diagnosis)
+{
+    const cd_toolchain *picked = diagnosis->picked;
+    const cd_facts *facts = picked->facts;
+    if (facts->rehearsal.listed || facts->rehearsal.stop.stage || facts->rehearsal.unjudged.count)
+        return;
+    bool can_rehearse = picked->tool->rehearse && picked->os == CD_LINUX;
+    add(diagnosis, can_rehearse && facts->build.quick ? "With --quick, the command was not rehearsed."
+                   : picked->os == CD_WINDOWS         ? "The command was not rehearsed, which is done only on Linux."
+                                                      : "The command was not rehearsed.");
+    if (can_rehearse && facts->build.quick)
+        diagnosis->rehearsal_command = facts->build.typed;
+}
+
+static void add_unread_files(cd_diagnosis *diagnosis, const cd_build_tool *tool)
+{
+    const cd_toolchain *picked = diagnosis->picked;
+    for (const char *const *file = tool->unread_files; file && *file; file++) {
+        cd_file_kind kind = cd_kind_at(picked->facts, cd_below(picked, picked->facts->system.current_folder, *file));
+        if (kind != CD_KIND_FILE && kind != CD_KIND_PROGRAM)
+            continue;
+        add(diagnosis, cd_format(picked->arena, "The %s in this folder was not read.", *file));
+        if (tool->usual_command && !diagnosis->rehearsal_command.count)
+            diagnosis->rehearsal_command = cd_words(picked->arena, tool->usual_command, " ");
+        return;
+    }
+}
+
+void cd_list_unjudged(cd_diagnosis *diagnosis)
+{
+    const cd_toolchain *picked = diagnosis->picked;
+    const cd_build *build = &picked->facts->build;
+    diagnosis->unjudged = cd_strings_copy(picked->arena, picked->facts->rehearsal.unjudged);
+    if (build->typed.count) {
+        add_unrehearsed_command(diagnosis);
+    } else if (build->project && picked->tool->skimmed) {
+        diagnosis->rehearsal_command = picked->tool->skimmed(picked, &diagnosis->unjudged);
+    } else if (!build->command.count) {
+        add_unread_files(diagnosis, picked->tool);
+        for (const cd_build_tool *const *tool = cd_build_tools; *tool && !build->tool_named; tool++)
+            add_unread_files(diagnosis, *tool);
+    }
+    if (picked->os != CD_LINUX)
+        diagnosis->rehearsal_command = (cd_strings){0};
+}

@@ -1,0 +1,219 @@
+/* What one command of a build does: compile, link, or something else. */
+#include "compilers/registry.h"
+#include "rehearsal/parts.h"
+
+#include <string.h>
+
+enum { LARGEST_OPTIONS_FILE = 4 * 1024 * 1024, MOST_COMMANDS = 200000 };
+
+static const char idle_programs[] = ": true set rm mkdir rmdir chmod strip ranlib make gmake }";
+static const char source_endings[] = "cu c cc cpp cxx c++ C";
+static const char phases[] = "-c --compile -dc --device-c -dw --device-w -ptx --ptx -cubin --cubin -fatbin --fatbin "
+                             "-optix-ir --optix-ir -ltoir --ltoir -cuda --cuda -lib --lib -S -E --preprocess -M -MM "
+                             "-fsyntax-only";
+/* These would write into the user's folders, or run what was built. The second kind takes a value. */
+static const char writing_flags[] = "-MD -MMD -MP --generate-dependencies-with-compile -keep --keep -save-temps "
+                                    "--generate-nonsystem-dependencies-with-compile --save-temps -run --run "
+                                    "-clean --clean-targets";
+static const char writing_options[] = "-MF -MT -MQ -MJ --dependency-output --dependency-target-name -odir "
+                                      "--output-directory -keep-dir --keep-dir -time --time -run-args --run-args "
+                                      "-fdevice-time-trace --fdevice-time-trace -dumpdir -aux-info";
+/* The same among what is handed on to another program. */
+static const char *const writing_signs[] = {"-Map",  "--dependency-file", "--out-implib", "-save-temps",  "-MF", "-MD,",
+                                            "-MMD,", "-fdump-",           "-fopt-info-",  "-ftime-trace="};
+static const char hands_on[] = "-Xcompiler --compiler-options -Xlinker --linker-options -Xptxas -Xclang -Xcudafe";
+
+static const char *name_of(const cd_plan *plan, const char *path)
+{
+    return cd_path_name(plan->survey->arena, CD_LINUX, path);
+}
+
+static const char *ending_of(const char *word)
+{
+    const char *dot = strrchr(word, '.');
+    return dot && word[0] != '-' ? dot + 1 : NULL;
+}
+
+/* gcc, c++, clang++-19 and x86_64-linux-gnu-g++-12. */
+static bool is_plain_compiler(cd_arena *arena, const char *name)
+{
+    cd_strings parts = cd_words(arena, name, "-");
+    size_t count = parts.count - (parts.count && cd_is_digit(parts.items[parts.count - 1][0]));
+    return count && cd_is_one_of(parts.items[count - 1], "cc c++ gcc g++ clang clang++");
+}
+
+static bool is_compiler(cd_arena *arena, const char *name)
+{
+    return !cd_is_one_of(ending_of(name), source_endings) &&
+           (is_plain_compiler(arena, name) || cd_contains(name, "nvcc") ||
+            cd_is_one_of(cd_until(arena, name, "."), "mpicc mpicxx mpic++ mpiCC nvc nvc++ CC icpx icpc"));
+}
+
+const char *cd_compiler_of(const cd_build_command *command)
+{
+    return command->head.items[command->head.count - 1];
+}
+
+bool cd_may_hide_nvcc(const cd_plan *plan, const cd_build_command *command)
+{
+    if (command->kind != CD_COMPILE_COMMAND || command->compiles_cuda)
+        return false;
+    CD_EACH (const char, word, command->head) {
+        const char *name = name_of(plan, word);
+        if (!is_plain_compiler(plan->survey->arena, name) && !cd_is_one_of(name, "ccache sccache nvcc"))
+            return true;
+    }
+    return false;
+}
+
+const char *cd_library_in(cd_arena *arena, const char *word)
+{
+    if (cd_starts_with(word, "-l") && !cd_is_one_of(word, "-l -lineinfo -link -lib -lto -ltoir -ldir"))
+        return word + 2;
+    const char *name = word[0] == '-' ? NULL : cd_after_prefix(cd_path_name(arena, CD_LINUX, word), "lib");
+    const char *end = name ? strstr(name, ".so.") : NULL;
+    if (!end && (cd_ends_with(name, ".so") || cd_ends_with(name, ".a")))
+        end = strrchr(name, '.');
+    return end ? cd_copy_part(arena, name, (size_t)(end - name)) : NULL;
+}
+
+void cd_plan_opaque(cd_plan *plan, const char *text)
+{
+    cd_put_format(&plan->opaque, "%s \n", cd_lower(plan->survey->arena, text));
+}
+
+/* CMake's own bookkeeping, and archiving, whose result is noted. */
+static bool is_idle(cd_plan *plan, cd_strings words, cd_build_command *command)
+{
+    const char *name = name_of(plan, words.items[0]);
+    if (cd_equals(name, "ar") || cd_contains(name, "-ar")) {
+        CD_EACH (const char, word, words)
+            command->output = command->output || !cd_ends_with(word, ".a") ? command->output : word;
+        return true;
+    }
+    const char *action = cd_item_after(words, "-E");
+    if (cd_is_version_of(name, "cmake"))
+        return (cd_starts_with(action, "cmake_") && !cd_contains(action, "autogen")) ||
+               cd_is_one_of(action, "echo rm remove make_directory") || cd_strings_has(words, "--check-build-system") ||
+               cd_ends_with(cd_item_after(words, "-P"), "cmake_clean_target.cmake");
+    return cd_is_one_of(name, idle_programs) || cd_contains(name, "-ranlib");
+}
+
+/* The compiler is the last such program before the first option. 0 if there is none. */
+static size_t head_length(const cd_plan *plan, cd_strings words)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < words.count && words.items[i][0] != '-'; i++)
+        if (is_compiler(plan->survey->arena, name_of(plan, words.items[i])))
+            length = i + 1;
+    return length;
+}
+
+/* An options file goes with the temporary build folder, so its words take its place. */
+static cd_strings spelled_out(const cd_plan *plan, cd_strings words, const char *folder)
+{
+    cd_survey *survey = plan->survey;
+    cd_strings all = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        bool is_option = cd_is_one_of(word, "--options-file -optf");
+        const char *file = is_option ? cd_item(words, i + 1) : cd_after_prefix(word, "@");
+        const char *path = cd_path_absolute(survey->arena, CD_LINUX, folder, file);
+        const char *text = file ? cd_read_text(survey->host, survey->arena, path, LARGEST_OPTIONS_FILE) : NULL;
+        bool is_pattern = word[0] != '-' && word[0] != '/' && strchr(word, '*') && ending_of(word);
+        cd_strings matches = is_pattern ? cd_glob(survey, folder, word) : (cd_strings){0};
+        if (text)
+            cd_strings_add_all(survey->arena, &all, cd_split_nvcc_flags(survey->arena, CD_LINUX, text));
+        else
+            cd_strings_add_all(survey->arena, &all, matches.count ? matches : CD_STRINGS(survey->arena, word));
+        i += text && is_option;
+    }
+    return all;
+}
+
+static bool hands_on_writing(const char *word)
+{
+    for (size_t i = 0; i < CD_COUNT(writing_signs); i++)
+        for (const char *at = strstr(word, writing_signs[i]); at; at = strstr(at + 1, writing_signs[i]))
+            if (at == word || strchr(",= ", at[-1]))
+                return true;
+    return false;
+}
+
+/* Gives how many of the words that follow belong to this one. */
+static size_t take_argument(cd_arena *arena, cd_build_command *command, const char *word, const char *next)
+{
+    const char *option = cd_until(arena, word, "=");
+    const char *value = cd_after(word, "=");
+    if (cd_is_one_of(option, "-o --output-file")) {
+        command->output = cd_or(value, next);
+        return !value;
+    }
+    if (cd_is_one_of(option, writing_options))
+        return !value;
+    if (next && (cd_is_one_of(word, hands_on) || cd_is_one_of(word, "-include --pre-include -D -I -L -isystem"))) {
+        if (!hands_on_writing(next))
+            cd_strings_add_all(arena, &command->arguments, CD_STRINGS(arena, word, next));
+        return 1;
+    }
+    if (cd_is_one_of(word, phases))
+        command->phase = !command->phase || cd_is_one_of(command->phase, "-c --compile") ? word : command->phase;
+    else if (cd_is_one_of(ending_of(word), source_endings))
+        cd_strings_add(arena, &command->sources, word);
+    else if (cd_is_one_of(ending_of(word), "o obj lo cu_o"))
+        cd_strings_add(arena, &command->objects, word);
+    else if (!cd_is_one_of(option, writing_flags) && !hands_on_writing(word))
+        cd_strings_add(arena, &command->arguments, word);
+    return 0;
+}
+
+static bool compiles_cuda(const cd_plan *plan, const cd_build_command *command)
+{
+    if (!cd_compiler_named(plan->survey->arena, CD_LINUX, cd_compiler_of(command)))
+        return false;
+    CD_EACH (const char, word, command->arguments)
+        if (cd_is_one_of(word, "-x=cu --x=cu -xcuda") ||
+            (cd_is_one_of(word, "-x --x") && cd_is_one_of(cd_item(command->arguments, word_index + 1), "cu cuda")))
+            return command->sources.count > 0;
+    CD_EACH (const char, source, command->sources)
+        if (cd_ends_with(source, ".cu"))
+            return true;
+    return false;
+}
+
+static void read_compiler_command(cd_plan *plan, cd_strings words, size_t head, cd_build_command *command)
+{
+    cd_arena *arena = plan->survey->arena;
+    command->head = cd_strings_copy(arena, cd_items_between(words, 0, head));
+    cd_strings arguments = spelled_out(plan, cd_items_between(words, head, words.count), command->folder);
+    for (size_t i = 0; i < arguments.count; i++)
+        i += take_argument(arena, command, arguments.items[i], cd_item(arguments, i + 1));
+    command->compiles_cuda = compiles_cuda(plan, command);
+    if (command->sources.count)
+        command->kind = CD_COMPILE_COMMAND;
+    else if (command->objects.count && !command->phase)
+        command->kind = CD_LINK_COMMAND;
+    /* Without -o, an object is named after its source. */
+    if (!command->output && command->phase && command->sources.count)
+        command->output = cd_format(arena, "%s.o", cd_until(arena, name_of(plan, command->sources.items[0]), "."));
+}
+
+cd_build_command *cd_plan_command(cd_plan *plan, cd_strings words, const char *folder)
+{
+    cd_arena *arena = plan->survey->arena;
+    cd_build_command *command = CD_NEW(arena, cd_build_command);
+    *command = (cd_build_command){.kind = CD_OPAQUE_COMMAND, .folder = folder};
+    size_t head = head_length(plan, words);
+    if (is_idle(plan, words, command))
+        command->kind = CD_IDLE_COMMAND;
+    else if (head && plan->commands.count < MOST_COMMANDS)
+        read_compiler_command(plan, words, head, command);
+
+    if (command->output)
+        cd_table_add(&plan->made, name_of(plan, command->output), command);
+    if (command->kind == CD_OPAQUE_COMMAND)
+        cd_plan_opaque(plan, cd_join(arena, words, " "));
+    else if (command->kind != CD_IDLE_COMMAND)
+        (void)CD_APPEND(arena, &plan->commands, command);
+    return command;
+}

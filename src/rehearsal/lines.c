@@ -1,0 +1,130 @@
+/* Taking a line for a POSIX shell apart. No shell is started, so what only a shell could work out stays opaque. */
+#include "rehearsal/parts.h"
+
+#include <string.h>
+
+typedef struct line_reader {
+    cd_plan *plan;
+    const char *folder;
+    const char *outer_folder; /* before a subshell */
+    cd_env exported;
+    bool is_conditional; /* what follows may not run, or runs in an environment that is unknown */
+} line_reader;
+
+/* The text of one command, without its redirections. */
+typedef struct piece {
+    cd_buffer text;
+    bool expands;
+    const char *end;
+} piece;
+
+static const char *after_substitution(const char *at)
+{
+    if (*at == '`')
+        return cd_or(cd_after(at + 1, "`"), at + strlen(at));
+    int depth = 0;
+    for (at++; *at == '(' || (*at && depth > 0); at++)
+        depth += (*at == '(') - (*at == ')');
+    return at;
+}
+
+static const char *after_redirection(piece *out, const char *at)
+{
+    char *text = out->text.text;
+    size_t length = out->text.length;
+    if (length >= 2 && cd_is_digit(text[length - 1]) && cd_is_space(text[length - 2]))
+        text[length - 1] = ' ';
+    at += strspn(at, "<>&");
+    at += strspn(at, " \t");
+    return at + strcspn(at, " \t;&|)");
+}
+
+static piece next_piece(cd_arena *arena, const char *at)
+{
+    piece out = {.text = {.arena = arena}};
+    char quote = '\0';
+    while (*at && (quote || !strchr(";&|()", *at))) {
+        const char *next = at + 1;
+        if (!quote && (*at == '<' || *at == '>')) {
+            at = after_redirection(&out, at);
+            continue;
+        }
+        if (*at == '\\' && quote != '\'' && at[1]) {
+            next++;
+        } else if ((*at == '$' || *at == '`') && quote != '\'') {
+            out.expands = true;
+            next = after_substitution(at);
+        } else if (*at == quote) {
+            quote = '\0';
+        } else if (!quote && (*at == '"' || *at == '\'')) {
+            quote = *at;
+        } else if (!quote && *at == '~' && out.text.length && cd_is_space(at[-1])) {
+            out.expands = true;
+        }
+        cd_put_part(&out.text, at, (size_t)(next - at));
+        at = next;
+    }
+    out.end = at;
+    return out;
+}
+
+static bool is_assignment(const char *word)
+{
+    const char *end = word;
+    while (cd_is_letter(*end) || *end == '_' || (end > word && cd_is_digit(*end)))
+        end++;
+    return end > word && *end == '=';
+}
+
+/* Moves the leading assignments into `variables`, and gives the other words. */
+static cd_strings without_assignments(cd_arena *arena, cd_strings words, cd_env *variables)
+{
+    size_t first = 0;
+    for (; first < words.count; first++) {
+        const char *word = words.items[first];
+        if (is_assignment(word))
+            cd_env_set(arena, variables, CD_LINUX, cd_until(arena, word, "="), cd_after(word, "="));
+        else if (!cd_is_one_of(word, "env export exec time {"))
+            break;
+    }
+    return cd_items_between(words, first, words.count);
+}
+
+static void take_piece(line_reader *in, const piece *command)
+{
+    cd_arena *arena = in->plan->survey->arena;
+    const char *text = cd_buffer_text(&command->text);
+    cd_strings all = cd_split_command(arena, CD_LINUX, text);
+    cd_env variables = cd_env_copy(arena, &in->exported);
+    cd_strings words = without_assignments(arena, all, &variables);
+    const char *program = cd_item(words, 0);
+    bool changes_shell = !program || cd_equals(program, "cd");
+    in->is_conditional |=
+        cd_is_one_of(program, "if for while until case test [ . source") || (changes_shell && command->expands);
+    if (cd_equals(cd_item(all, 0), "export"))
+        in->exported = variables;
+    if (cd_equals(program, "cd") && words.count > 1)
+        in->folder = cd_path_absolute(arena, CD_LINUX, in->folder, words.items[1]);
+    if (changes_shell || cd_is_one_of(program, "echo printf"))
+        return;
+    /* A failure before "||" or "|" does not stop the build. */
+    if (in->is_conditional || command->expands || *command->end == '|')
+        cd_plan_opaque(in->plan, text);
+    else
+        cd_plan_command(in->plan, words, in->folder)->variables = variables;
+}
+
+void cd_plan_line(cd_plan *plan, const char *line, const char *folder)
+{
+    line_reader in = {.plan = plan, .folder = folder, .outer_folder = folder};
+    while (*line && *line != '#') {
+        piece command = next_piece(plan->survey->arena, line);
+        take_piece(&in, &command);
+        in.is_conditional |= cd_starts_with(command.end, "||");
+        if (*command.end == '(')
+            in.outer_folder = in.folder;
+        else if (*command.end == ')')
+            in.folder = in.outer_folder;
+        line = command.end + (*command.end != '\0');
+    }
+}

@@ -1,0 +1,63 @@
+/* What the files of this folder share. */
+#ifndef CUDADOCTOR_REHEARSAL_PARTS_H
+#define CUDADOCTOR_REHEARSAL_PARTS_H
+
+#include "rehearsal/plan.h"
+
+/* commands.c */
+void cd_plan_opaque(cd_plan *plan, const char *text);
+const char *cd_compiler_of(const cd_build_command *command);
+/* Whether a launcher or a wrapper could start nvcc in place of the compiler that the command names. */
+bool cd_may_hide_nvcc(const cd_plan *plan, const cd_build_command *command);
+/* "cublas" for -lcublas and for /usr/lib/libcublas.so.12; NULL for any other word. */
+const char *cd_library_in(cd_arena *arena, const char *word);
+
+/* programs.c */
+/* Where a shell in that folder would find the program; NULL if nowhere. */
+const char *cd_locate(const cd_plan *plan, const cd_env *env, const char *folder, const char *name);
+/* A job in the build's environment. NULL if its program is not found. */
+cd_job *cd_new_build_job(cd_plan *plan, cd_strings argv, const char *folder, const cd_env *variables);
+/* After cd_await, the job itself says how it ended. */
+void cd_start_build_job(cd_plan *plan, cd_job *job);
+/* Runs a build tool to its end. NULL if it hung or crashed, which ends the rehearsal. */
+const cd_job *cd_run_tool(cd_plan *plan, cd_strings argv, const char *folder);
+/* The words as a report keeps them. */
+const char *cd_shown_command(const cd_plan *plan, cd_strings argv);
+
+/* stop.c */
+/* What the output says went wrong. */
+cd_stop cd_read_stop(const cd_plan *plan, cd_stage stage, const char *output);
+void cd_record_stop(cd_plan *plan, cd_stop stop, const char *output);
+/* The words of an error in lower case, less the paths, which may hold any name. */
+cd_strings cd_words_of_error(cd_arena *arena, const char *error);
+
+/* sources.c */
+typedef struct cd_chosen_source {
+    cd_build_command *command;
+    const char *name; /* as the command spells it */
+} cd_chosen_source;
+typedef CD_LIST(cd_chosen_source) cd_chosen_sources;
+
+/* A few sources that between them include all the outside headers that the build's CUDA code does. */
+cd_chosen_sources cd_choose_sources(cd_plan *plan);
+
+/* shapes.c */
+/* Asks each launcher and wrapper whether it starts nvcc. */
+void cd_find_hidden_nvcc(cd_plan *plan);
+/* One CUDA command of each shape, those with new options first. */
+cd_build_commands cd_cuda_shapes(cd_plan *plan);
+/* The same for the links that touch CUDA. */
+cd_build_commands cd_cuda_links(cd_plan *plan);
+/* The command's arguments, less the libraries that the build has yet to make. */
+cd_strings cd_outside_arguments(const cd_plan *plan, const cd_build_command *command);
+/* The shape of the first CUDA object that the link takes; NULL if it takes none. */
+cd_build_command *cd_shape_linked_by(const cd_plan *plan, const cd_build_command *link);
+/* Writes a source of our own with the ending of `like`. NULL if that fails. */
+const char *cd_write_source(cd_plan *plan, const char *stem, const char *like, const char *text);
+
+/* steps.c */
+/* Gives the command that failed, or NULL. */
+cd_build_command *cd_try_commands(cd_plan *plan, cd_build_commands shapes, cd_build_commands links,
+                                  cd_chosen_sources sources);
+
+#endif

@@ -1,0 +1,18 @@
+/* Rehearsing the command that the user typed. */
+#ifndef CUDADOCTOR_REHEARSAL_REHEARSAL_H
+#define CUDADOCTOR_REHEARSAL_REHEARSAL_H
+
+#include "core/build_tool.h"
+
+/* Fills in facts->rehearsal. Gives true if it also filled in facts->trial, so that no other trial is needed. */
+bool cd_rehearse(cd_survey *survey, const cd_toolchain *picked);
+
+/* The rest is pure. */
+void cd_judge_rehearsal(const cd_toolchain *picked, cd_findings *out);
+/* Whether the error that stopped the rehearsal speaks of CUDA or of a compiler. */
+bool cd_stop_concerns_cuda(const cd_toolchain *picked);
+/* Reports the stop, where no other finding accounts for it. NULL if a trial failed for a reason that it does not know.
+ */
+cd_finding *cd_report_stop(const cd_toolchain *picked, cd_findings *out);
+
+#endif

@@ -1,0 +1,149 @@
+/* What a rehearsal's stop shows, beyond what the rules about the toolchain make of it. */
+#include "core/files.h"
+#include "core/fit.h"
+#include "core/fixes.h"
+#include "core/observed.h"
+#include "install/advice.h"
+#include "rehearsal/parts.h"
+#include "rehearsal/rehearsal.h"
+
+enum { OLDEST_MAJOR = 8, NEWEST_MAJOR = 20, MOST_QUOTED = 8 };
+
+static const cd_stop *stop_of(const cd_toolchain *picked)
+{
+    return &cd_rehearsal_of(picked)->stop;
+}
+
+static void quote_error(cd_finding *finding, const cd_toolchain *picked)
+{
+    cd_strings lines = cd_words(picked->arena, stop_of(picked)->first_error, "\n");
+    for (size_t i = 0; i < lines.count && i < MOST_QUOTED; i++)
+        cd_add_evidence(finding, "> %s", lines.items[i]);
+    if (!lines.count)
+        cd_add_evidence(finding, "it printed nothing");
+}
+
+static void launcher_missing(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_stop *stop = stop_of(picked);
+    if (!stop->launcher)
+        return;
+    cd_finding *f = cd_add_finding(out, CD_LAUNCHER_MISSING, CD_ERROR,
+                                   "the build starts its compiler through %s, which cannot be run", stop->launcher);
+    cd_add_evidence(f, "the command for %s names it, and %s", cd_or(stop->subject, "a source"),
+                    cd_path_has_folder(picked->os, stop->launcher) ? "there is no such program" : "it is not on PATH");
+    cd_fix_summary(f, "Install it, or take it out of the build's options");
+    if (cd_is_one_of(stop->launcher, "ccache sccache distcc"))
+        cd_fix_system_package(f, picked->facts, stop->launcher);
+}
+
+/* The newest release that an error such as "CUDA 12.9 or newer is required" names; unknown if it asks for none. */
+static cd_version release_asked_for(const cd_toolchain *picked)
+{
+    cd_strings words = cd_words_of_error(picked->arena, stop_of(picked)->first_error);
+    cd_version newest = {0};
+    bool is_about_cuda = false;
+    bool asks = false;
+    CD_EACH (const char, word, words) {
+        const char *bare = cd_until(picked->arena, word, ".");
+        cd_version version = cd_version_parse(cd_or(cd_after_prefix(word, ">="), word));
+        asks |= cd_is_one_of(bare, "required requires require need needs needed least newer later higher minimum old "
+                                   "older must") ||
+                cd_starts_with(word, ">=");
+        if (cd_is_one_of(bare, "cuda nvcc cudatoolkit"))
+            is_about_cuda = true;
+        else if (cd_is_one_of(bare, "gcc g++ clang cmake driver cudnn nccl msvc capability c++ standard architecture"))
+            is_about_cuda = false;
+        else if (is_about_cuda && version.major >= OLDEST_MAJOR && version.major <= NEWEST_MAJOR &&
+                 cd_version_compare(version, newest) > 0)
+            newest = cd_version_of(version.major, version.minor);
+    }
+    return asks ? newest : (cd_version){0};
+}
+
+static void toolkit_too_old(const cd_toolchain *picked, cd_findings *out)
+{
+    cd_stage stage = stop_of(picked)->stage;
+    cd_version asked = release_asked_for(picked);
+    if ((stage != CD_CONFIGURING && stage != CD_LISTING_HEADERS) || !picked->toolkit ||
+        !cd_version_below(picked->toolkit->version, asked.major, asked.minor))
+        return;
+    cd_finding *f =
+        cd_add_finding(out, CD_TOOLKIT_TOO_OLD, CD_ERROR, "the project needs CUDA %s or newer, but finds %s",
+                       cd_release_text(picked->arena, asked), cd_toolkit_title(picked->arena, picked->toolkit));
+    f->form = CD_IN_GENERAL;
+    quote_error(f, picked);
+    const cd_toolkit *fitting = NULL;
+    CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits)
+        if (toolkit->nvcc && cd_version_at_least(toolkit->version, asked.major, asked.minor) &&
+            (!fitting || cd_version_compare(toolkit->version, fitting->version) < 0))
+            fitting = toolkit;
+    if (fitting)
+        cd_fix_use_toolkit(f, picked, fitting);
+    else
+        cd_fix_install_toolkit(f, picked, asked);
+}
+
+/* The toolkit has the file, but this step of the build does not look where nvcc does. */
+static void installed_but_not_found(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_stop *stop = stop_of(picked);
+    cd_location found = stop->header    ? cd_find_header(picked, picked->include_folders, stop->header)
+                        : stop->library ? cd_find_library(picked, picked->library_folders, stop->library)
+                                        : (cd_location){0};
+    const cd_component *component = cd_component_named(cd_item(stop->components, stop->components.count - 1));
+    const char *variable = stop->header                    ? "CPATH"
+                           : stop->stage == CD_CONFIGURING ? picked->tool->library_variable
+                                                           : "LIBRARY_PATH";
+    if (!found.path || !component || !variable)
+        return;
+    cd_finding *f = cd_add_finding(
+        out, cd_rule_for_missing(component), CD_ERROR, "%s is installed, but %s does not find it",
+        cd_path_name(picked->arena, picked->os, found.path),
+        stop->subject ? cd_format(picked->arena, "the command for %s", stop->subject) : "the configure step");
+    f->subject = f->component = component->name;
+    f->form = CD_IN_GENERAL;
+    quote_error(f, picked);
+    cd_fix_summary(f, "Add its folder to the search");
+    cd_fix_change(f, CD_PREPEND, variable, cd_real_path(picked->facts, found.folder));
+}
+
+void cd_judge_rehearsal(const cd_toolchain *picked, cd_findings *out)
+{
+    if (!stop_of(picked)->stage)
+        return;
+    launcher_missing(picked, out);
+    toolkit_too_old(picked, out);
+    installed_but_not_found(picked, out);
+}
+
+bool cd_stop_concerns_cuda(const cd_toolchain *picked)
+{
+    cd_strings words = cd_words_of_error(picked->arena, stop_of(picked)->first_error);
+    CD_EACH (const char, word, words)
+        if (cd_contains(word, "cuda") || cd_contains(word, "nvcc") || cd_starts_with(word, "compiler"))
+            return true;
+    return stop_of(picked)->components.count > 0;
+}
+
+cd_finding *cd_report_stop(const cd_toolchain *picked, cd_findings *out)
+{
+    const cd_stop *stop = stop_of(picked);
+    const char *subject = cd_or(stop->subject, "a source");
+    cd_finding *f = NULL;
+    if (stop->stage == CD_CONFIGURING) {
+        f = cd_add_finding(out, CD_CONFIGURE_FAILED, CD_ERROR, "%s stops before it builds anything",
+                           cd_build_title(picked));
+        cd_fix_summary(f, "Mend what that error names; --verbose shows the whole output");
+    } else if (stop->header || stop->library) {
+        f = cd_add_finding(out, CD_LIBRARY_MISSING, CD_ERROR, "%s needs %s%s, which the build will not find", subject,
+                           stop->header ? "" : "-l", cd_or(stop->header, stop->library));
+        cd_fix_summary(f, "Install that library's development files, or give the build its folder");
+    } else if (stop->stage == CD_LISTING_HEADERS) {
+        f = cd_add_finding(out, CD_TRIAL_FAILED, CD_ERROR, "%s stops in the preprocessor", subject);
+        cd_fix_summary(f, "Give the build what that error asks for");
+    }
+    if (f)
+        quote_error(f, picked);
+    return f;
+}

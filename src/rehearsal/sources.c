@@ -1,0 +1,217 @@
+/* Choosing the sources whose headers are listed. This reading of #include only chooses; the compiler decides. */
+#include "rehearsal/parts.h"
+
+#include <string.h>
+
+enum { MOST_CHOSEN = 8, MOST_FILES = 20000, LARGEST_FILE = 256 * 1024, DEEPEST = 64, MOST_NAMED = 5 };
+
+/* A reason to list a source's headers: one from outside the project, or a file that holds an #error. */
+typedef struct risk {
+    const char *name;
+    bool is_cuda;
+    bool is_covered;
+    const void *seen_for;
+} risk;
+
+typedef CD_LIST(risk) risks;
+
+typedef struct project_file {
+    cd_strings includes;
+    risk *own_error;
+    bool is_followed;
+    CD_LIST(struct project_file) inner;
+    risks outer;
+    const char *path;
+    const void *seen_for;
+} project_file;
+
+typedef struct candidate {
+    cd_chosen_source source;
+    risks risks;
+} candidate;
+
+typedef struct scan {
+    cd_plan *plan;
+    cd_arena *arena;
+    cd_table files;
+    cd_table risks;
+    cd_table folders; /* whether each holds the toolkit's headers */
+} scan;
+
+static risk *risk_named(scan *s, const char *name, bool is_header)
+{
+    risk *found = cd_table_get(&s->risks, name);
+    if (!found) {
+        found = CD_NEW(s->arena, risk);
+        *found = (risk){name, is_header && (cd_starts_with(name, "cuda") || cd_component_of_file(name))};
+        cd_table_add(&s->risks, name, found);
+    }
+    return found;
+}
+
+static void read_directives(scan *s, project_file *file, const char *text)
+{
+    for (const char *at = strchr(text, '#'); at; at = strchr(at + 1, '#')) {
+        const char *directive = at + 1 + strspn(at + 1, " \t");
+        const char *name = cd_after_prefix(directive, "include");
+        name = name ? name + strspn(name, " \t") : "";
+        if (*name == '<' || *name == '"')
+            cd_strings_add(s->arena, &file->includes, cd_until(s->arena, name + 1, ">\"\n"));
+        else if (cd_starts_with(directive, "error"))
+            file->own_error = risk_named(s, cd_format(s->arena, "the #error in %s", file->path), false);
+    }
+}
+
+/* NULL if there is no such file. */
+static project_file *file_at(scan *s, const char *path)
+{
+    cd_survey *survey = s->plan->survey;
+    path = cd_path_clean(s->arena, CD_LINUX, path);
+    project_file *file = cd_table_get(&s->files, path);
+    if (file || !cd_is_file(survey, path))
+        return file;
+    file = CD_NEW(s->arena, project_file);
+    file->path = path;
+    cd_table_add(&s->files, path, file);
+    /* A large project's text would stay in the run's arena. */
+    cd_arena *passing = cd_arena_create();
+    if (s->files.count < MOST_FILES)
+        read_directives(s, file, cd_or(cd_read_text(survey->host, passing, path, LARGEST_FILE), ""));
+    cd_arena_destroy(passing);
+    return file;
+}
+
+static cd_strings project_folders(scan *s, const cd_build_command *command)
+{
+    cd_strings folders = {0};
+    CD_EACH (const char, word, command->arguments) {
+        const char *named = cd_after_prefix(word, "-I");
+        named = named && !*named ? cd_item(command->arguments, word_index + 1) : named;
+        const char *folder = cd_path_absolute(s->arena, CD_LINUX, command->folder, named);
+        if (folder && !cd_table_get(&s->folders, folder)) {
+            bool *is_toolkits = CD_NEW(s->arena, bool);
+            *is_toolkits = cd_is_file(s->plan->survey, cd_path_in(s->plan->survey, folder, "cuda_runtime.h"));
+            cd_table_add(&s->folders, folder, is_toolkits);
+        }
+        if (folder && !*(bool *)cd_table_get(&s->folders, folder))
+            cd_strings_add(s->arena, &folders, folder);
+    }
+    return folders;
+}
+
+static void follow(scan *s, project_file *file, cd_strings folders)
+{
+    cd_survey *survey = s->plan->survey;
+    file->is_followed = true;
+    CD_EACH (const char, name, file->includes) {
+        /* The C++ library's own headers have no ending, and the trial has shown that they are there. */
+        if (!strpbrk(name, "./"))
+            continue;
+        project_file *inner = file_at(s, cd_path_in(survey, cd_folder_of(survey, file->path), name));
+        for (size_t i = 0; !inner && i < folders.count; i++)
+            inner = file_at(s, cd_path_in(survey, folders.items[i], name));
+        if (inner)
+            (void)CD_APPEND(s->arena, &file->inner, inner);
+        else
+            (void)CD_APPEND(s->arena, &file->outer, risk_named(s, name, true));
+    }
+}
+
+static void add_risk(scan *s, candidate *source, risk *found)
+{
+    /* Of the host code, only its use of CUDA is judged. */
+    if (found && found->seen_for != source && (found->is_cuda || source->source.command->compiles_cuda)) {
+        found->seen_for = source;
+        (void)CD_APPEND(s->arena, &source->risks, found);
+    }
+}
+
+static void gather(scan *s, candidate *source, project_file *file, cd_strings folders, int depth)
+{
+    if (file->seen_for == source || depth > DEEPEST)
+        return;
+    file->seen_for = source;
+    if (!file->is_followed)
+        follow(s, file, folders);
+    add_risk(s, source, file->own_error);
+    CD_EACH (risk, outer, file->outer)
+        add_risk(s, source, outer);
+    CD_EACH (project_file, inner, file->inner)
+        gather(s, source, inner, folders, depth + 1);
+}
+
+typedef CD_LIST(candidate) candidates;
+
+static candidates read_sources(scan *s)
+{
+    candidates all = {0};
+    cd_strings absent = {0};
+    CD_EACH (cd_build_command, command, s->plan->commands) {
+        cd_strings folders = command->sources.count ? project_folders(s, command) : (cd_strings){0};
+        CD_EACH (const char, name, command->sources) {
+            project_file *file = file_at(s, cd_path_absolute(s->arena, CD_LINUX, command->folder, name));
+            if (!file) {
+                cd_strings_add(s->arena, &absent, command->compiles_cuda ? name : NULL);
+                continue;
+            }
+            candidate *source = CD_ADD(s->arena, &all);
+            source->source = (cd_chosen_source){command, name};
+            gather(s, source, file, folders, 0);
+        }
+    }
+    if (absent.count && !s->plan->survey->facts->build.command.count)
+        cd_leave_unjudged(s->plan, "The headers of CUDA sources that do not exist yet were not listed: %s%s.",
+                          cd_path_name(s->arena, CD_LINUX, absent.items[0]),
+                          absent.count > 1 ? cd_format(s->arena, " and %d more", (int)absent.count - 1) : "");
+    if (s->files.count >= MOST_FILES)
+        cd_leave_unjudged(s->plan, "Only %d of the project's files were searched for CUDA's headers.", MOST_FILES);
+    return all;
+}
+
+/* CUDA's own headers count for more than all others. */
+static size_t gain_of(const candidate *source)
+{
+    size_t gain = 0;
+    CD_EACH (const risk, found, source->risks)
+        gain += found->is_covered ? 0 : found->is_cuda ? MOST_FILES : 1;
+    return gain;
+}
+
+static void report_uncovered(scan *s, candidates all)
+{
+    cd_strings names = {0};
+    CD_EACH (const candidate, source, all)
+        CD_EACH (risk, found, source->risks) {
+            cd_strings_add(s->arena, &names, found->is_covered ? NULL : found->name);
+            found->is_covered = true;
+        }
+    if (names.count)
+        cd_leave_unjudged(s->plan, "The headers of only %d sources were listed, which leaves out %s%s.", MOST_CHOSEN,
+                          cd_join(s->arena, cd_items_between(names, 0, MOST_NAMED), ", "),
+                          names.count > MOST_NAMED ? cd_format(s->arena, " and %d more", (int)names.count - MOST_NAMED)
+                                                   : "");
+}
+
+cd_chosen_sources cd_choose_sources(cd_plan *plan)
+{
+    cd_arena *arena = plan->survey->arena;
+    scan s = {plan, arena, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    candidates all = read_sources(&s);
+    cd_chosen_sources chosen = {0};
+    while (chosen.count < MOST_CHOSEN) {
+        candidate *best = NULL;
+        size_t best_gain = 0;
+        CD_EACH (candidate, source, all) {
+            size_t gain = gain_of(source);
+            best = gain > best_gain ? source : best;
+            best_gain = gain > best_gain ? gain : best_gain;
+        }
+        if (!best)
+            break;
+        CD_EACH (risk, found, best->risks)
+            found->is_covered = true;
+        (void)CD_APPEND(arena, &chosen, &best->source);
+    }
+    report_uncovered(&s, all);
+    return chosen;
+}

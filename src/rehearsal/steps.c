@@ -1,0 +1,220 @@
+/* Trying the build's own commands: on the trial in place of its sources, and on real sources to list their headers. */
+#include "rehearsal/parts.h"
+
+#include <string.h>
+
+enum { MOST_SHAPES = 8, MOST_LINKS = 12, MOST_LINK_ARGUMENTS = 100 };
+
+typedef struct attempt {
+    cd_stage stage;
+    cd_build_command *command;
+    const char *subject;
+    const char *product;
+    const cd_job *job; /* NULL if its program was not found */
+} attempt;
+
+typedef struct run {
+    cd_plan *plan;
+    cd_arena *arena;
+    CD_LIST(attempt) attempts;
+    size_t judged; /* how many of them */
+} run;
+
+/* The project's own warnings, made errors, are no fault of the trial's. */
+static void start(run *r, attempt wanted, cd_strings inputs, const char *ending)
+{
+    cd_survey *survey = r->plan->survey;
+    cd_build_command *command = wanted.command;
+    if (!cd_is_folder(survey, command->folder) || !inputs.count) {
+        cd_leave_unjudged(r->plan, "The command for %s runs in a folder that does not exist yet.", wanted.subject);
+        return;
+    }
+    wanted.product = cd_path_in(survey, survey->scratch, cd_format(r->arena, "t%d%s", (int)r->attempts.count, ending));
+    cd_strings argv = cd_strings_copy(r->arena, command->head);
+    cd_strings arguments = cd_outside_arguments(r->plan, command);
+    /* Libraries must follow what needs them, but a source must follow the option that gives its language. */
+    size_t inputs_at = command->phase ? arguments.count : 0;
+    CD_EACH (const char, word, arguments)
+        if (!command->phase && cd_is_one_of(word, "-x --x") && !inputs_at)
+            inputs_at = word_index + 2;
+    cd_strings_add_all(r->arena, &argv, cd_items_between(arguments, 0, inputs_at));
+    cd_strings_add_all(r->arena, &argv, CD_STRINGS(r->arena, "-w", "-o", wanted.product));
+    cd_strings_add_all(r->arena, &argv, inputs);
+    for (size_t i = inputs_at; i < arguments.count; i++)
+        if (wanted.stage != CD_LISTING_HEADERS || !cd_library_in(r->arena, arguments.items[i]) ||
+            arguments.items[i][0] == '-')
+            cd_strings_add(r->arena, &argv, arguments.items[i]);
+
+    cd_job *job = cd_new_build_job(r->plan, argv, command->folder, &command->variables);
+    cd_strings_add(r->arena, &survey->facts->trial.commands, cd_shown_command(r->plan, job ? job->argv : argv));
+    if (job)
+        cd_start_build_job(r->plan, job);
+    wanted.job = job;
+    *CD_ADD(r->arena, &r->attempts) = wanted;
+}
+
+static const char *shown(const run *r, const cd_build_command *command, const char *file)
+{
+    const char *path =
+        cd_path_clean(r->arena, CD_LINUX, cd_path_absolute(r->arena, CD_LINUX, command->folder, cd_or(file, "a.out")));
+    const char *here = r->plan->survey->facts->system.current_folder;
+    if (cd_path_is_within(CD_LINUX, path, r->plan->scratch))
+        return cd_path_name(r->arena, CD_LINUX, path);
+    return cd_or(cd_after_prefix(path, cd_format(r->arena, "%s/", here)), path);
+}
+
+static void start_compile(run *r, cd_build_command *shape)
+{
+    const char *like = shape->sources.items[0];
+    CD_EACH (const char, source, shape->sources)
+        like = cd_ends_with(source, ".cu") ? source : like;
+    /* A header that the command includes first may use the name too. */
+    const char *text = cd_format(r->arena, "#define kernel cudadoctor_kernel\n%s", cd_trial_source);
+    const char *source = cd_write_source(r->plan, "rehearsal", like, text);
+    attempt wanted = {CD_COMPILING_TRIAL, shape, shown(r, shape, like)};
+    start(r, wanted, CD_STRINGS(r->arena, source, shape->phase), shape->phase ? ".o" : "");
+}
+
+static void start_listing(run *r, const cd_chosen_source *source)
+{
+    attempt wanted = {CD_LISTING_HEADERS, source->command, shown(r, source->command, source->name)};
+    start(r, wanted, CD_STRINGS(r->arena, "-M", source->name), ".d");
+}
+
+static bool is_relocatable(const cd_build_command *shape)
+{
+    CD_EACH (const char, word, shape->arguments)
+        if (cd_contains(word, "-rdc") || cd_contains(word, "-relocatable-device-code"))
+            return true;
+    return cd_is_one_of(shape->phase, "-dc --device-c");
+}
+
+/* Relocatable code needs a device link first, so a plain program stands in for it. */
+static void start_link(run *r, cd_build_command *link)
+{
+    const cd_build_command *shape = cd_shape_linked_by(r->plan, link);
+    const char *input = shape && !is_relocatable(shape) ? shape->trial_object : NULL;
+    input = input ? input : cd_write_source(r->plan, "plain", ".c", "int main(void) { return 0; }\n");
+    start(r, (attempt){CD_LINKING_TRIAL, link, shown(r, link, link->output)}, CD_STRINGS(r->arena, input), "");
+}
+
+/* A step that was not looked into may make any file, but CUDA's own only if it names them. */
+static bool may_be_made(const run *r, const char *file, bool is_cudas)
+{
+    const char *name = cd_path_name(r->arena, CD_LINUX, file);
+    const char *opaque = cd_buffer_text(&r->plan->opaque);
+    return cd_table_get(&r->plan->made, name) || (*opaque && !is_cudas) ||
+           cd_contains(opaque, cd_lower(r->arena, cd_until(r->arena, name, ".")));
+}
+
+static bool linker_failed(const char *output)
+{
+    return cd_contains(output, "ld returned") || cd_contains(output, "linker command failed");
+}
+
+/* Whether it failed only for want of the build's own files, which is then left unjudged. */
+static bool is_excused(const run *r, const attempt *failed, const cd_stop *stop, const char *output)
+{
+    const char *file = cd_or(stop->header, stop->library);
+    if (file && may_be_made(r, file, stop->components.count > 0)) {
+        cd_leave_unjudged(r->plan, "%s needs %s%s, which does not exist, but which the build may make first.",
+                          failed->subject, stop->header ? "" : "-l", file);
+        return true;
+    }
+    bool lacks_runtime = cd_contains(output, "undefined reference to `cuda") || cd_contains(output, "to `__cuda");
+    if (file || !linker_failed(output) || lacks_runtime || cd_contains(output, "unrecognized"))
+        return false;
+    cd_leave_unjudged(r->plan, "%s could not be linked without the build's own files.", failed->subject);
+    return true;
+}
+
+static cd_strings search_arguments(const run *r, const cd_build_command *link)
+{
+    cd_strings kept = {0};
+    cd_strings arguments = cd_outside_arguments(r->plan, link);
+    CD_EACH (const char, word, arguments) {
+        const char *folder = cd_equals(word, "-L") ? cd_item(arguments, word_index + 1) : cd_after_prefix(word, "-L");
+        if (folder && kept.count < MOST_LINK_ARGUMENTS)
+            cd_strings_add(r->arena, &kept,
+                           cd_format(r->arena, "-L%s", cd_path_absolute(r->arena, CD_LINUX, link->folder, folder)));
+    }
+    return kept;
+}
+
+static bool stops_at(run *r, const attempt *failed)
+{
+    const cd_build_command *command = failed->command;
+    const cd_job *job = failed->job;
+    const char *program = command->head.items[0];
+    if (!job && (cd_table_get(&r->plan->made, cd_path_name(r->arena, CD_LINUX, program)) ||
+                 cd_path_is_within(CD_LINUX, program, r->plan->scratch))) {
+        cd_leave_unjudged(r->plan, "%s is compiled by a program that the build has yet to make.", failed->subject);
+        return false;
+    }
+    const char *output = !job ? cd_format(r->arena, "%s: command not found", program)
+                         : job->state == CD_JOB_EXITED
+                             ? job->output
+                             : cd_format(r->arena, "%s %s", program, cd_or(job->problem, "hung"));
+    cd_stop stop = cd_read_stop(r->plan, failed->stage, output);
+    stop.subject = failed->subject;
+    if (is_excused(r, failed, &stop, output))
+        return false;
+    if (stop.library || linker_failed(output)) {
+        stop.stage = CD_LINKING_TRIAL;
+        stop.link_arguments = search_arguments(r, command);
+    }
+    stop.launcher = !job && command->head.count > 1 ? program : NULL;
+    cd_record_stop(r->plan, stop, output);
+    return true;
+}
+
+/* Waits for all that were started. Gives the first that shows a fault, or NULL. */
+static const attempt *finish(run *r)
+{
+    cd_facts *facts = r->plan->survey->facts;
+    cd_await(r->plan->survey);
+    while (r->judged < r->attempts.count) {
+        const attempt *next = r->attempts.items[r->judged++];
+        if (!next->job || next->job->state != CD_JOB_EXITED || next->job->exit_code) {
+            if (stops_at(r, next)) {
+                facts->rehearsal.compiled &= facts->rehearsal.stop.stage != CD_COMPILING_TRIAL;
+                return next;
+            }
+        } else if (next->stage == CD_LISTING_HEADERS) {
+            facts->rehearsal.sources_listed++;
+        } else {
+            next->command->trial_object = next->product;
+            facts->rehearsal.compiled |= next->stage == CD_COMPILING_TRIAL;
+            facts->trial.links |= !next->command->phase;
+            facts->trial.status = CD_PASSED;
+        }
+    }
+    return NULL;
+}
+
+static size_t within_budget(cd_plan *plan, cd_build_commands commands, size_t most, const char *kind)
+{
+    if (commands.count <= most)
+        return commands.count;
+    cd_leave_unjudged(plan, "Of %d kinds of %s command, only the %d that differ most were tried.", (int)commands.count,
+                      kind, (int)most);
+    return most;
+}
+
+cd_build_command *cd_try_commands(cd_plan *plan, cd_build_commands shapes, cd_build_commands links,
+                                  cd_chosen_sources sources)
+{
+    run r = {.plan = plan, .arena = plan->survey->arena};
+    size_t shape_count = plan->only_headers ? 0 : within_budget(plan, shapes, MOST_SHAPES, "CUDA compile");
+    for (size_t i = 0; i < shape_count; i++)
+        start_compile(&r, shapes.items[i]);
+    CD_EACH (const cd_chosen_source, source, sources)
+        start_listing(&r, source);
+    const attempt *failed = finish(&r);
+
+    size_t link_count = failed || plan->only_headers ? 0 : within_budget(plan, links, MOST_LINKS, "link");
+    for (size_t i = 0; i < link_count; i++)
+        start_link(&r, links.items[i]);
+    failed = failed ? failed : finish(&r);
+    return failed ? failed->command : NULL;
+}

@@ -1,0 +1,28 @@
+/* Ninja, in a folder that something else has configured. */
+#include "rehearsal/plan.h"
+
+static bool takes_command(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build)
+{
+    (void)arena, (void)os, (void)build;
+    return cd_is_one_of(name, "ninja ninja-build") && !cd_strings_has(command, "-t");
+}
+
+static void rehearse(cd_plan *plan, const cd_toolchain *picked)
+{
+    cd_ask_ninja(plan, picked->facts->build.typed, picked->facts->system.current_folder);
+}
+
+static const char *const unread_files[] = {"build.ninja", NULL};
+
+const cd_build_tool cd_ninja_tool = {
+    .name = "ninja",
+    .title = "Ninja",
+    .traits = CD_LINKS_WITH_CUDA_COMPILER | CD_IS_ONLY_REHEARSED,
+    .unread_files = unread_files,
+    .usual_command = "ninja",
+    .takes_command = takes_command,
+    .retries = cd_retry_as_default_build,
+    .rehearse = rehearse,
+    .invoke = cd_invoke_unrehearsed,
+    .after_a_change = ", and configure the build folder anew",
+};

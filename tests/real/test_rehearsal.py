@@ -1,0 +1,379 @@
+"""`check -- COMMAND` against the real CMake, Make, Ninja and Meson. The real build decides each verdict."""
+
+import json
+import os
+import signal
+
+import pytest
+from harness import errors, finding, first_error, ids, layouts, program_under_test, toolchain, validate, wait_until
+from harness.reports import describe
+
+KERNEL = "__global__ void kernel() {}\nint main() { kernel<<<1, 1>>>(); }\n"
+HEAD = "cmake_minimum_required(VERSION 3.20)\n"
+PLAIN = f"{HEAD}project(p CUDA)\nadd_executable(k k.cu)\n"
+OPTIONAL = f'{HEAD}project(p CXX)\noption(USE_CUDA "" OFF)\n'
+CONFIGURE = ["cmake", "-B", "build"]
+NINJA = [*CONFIGURE, "-G", "Ninja"]
+BUILD = ["cmake", "--build", "build"]
+CUBLAS = "find_package(CUDAToolkit REQUIRED)\ntarget_link_libraries(k CUDA::cublas)\n"
+
+
+@pytest.fixture
+def m(machine):
+    machine.write("k.cu", KERNEL)
+    return machine
+
+
+def without_cublas(m, **options):
+    root = layouts.installer(m, **options)
+    m.admin("sh", "-c", 'rm "$0"/include/cublas* "$0"/lib64/libcublas* "$0"/lib64/stubs/libcublas*', root)
+    return root
+
+
+def files_in(folder):
+    return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob("*")}
+
+
+def rehearse(m, *command):
+    """The report. The user's folders must be as they were, and the report alone must give the same findings."""
+    before = files_in(m.work)
+    report = m.check("--no-redact", "--", *command)
+    assert files_in(m.work) == before and not os.listdir(m.tmp)
+    validate(report)
+    saved = m.folder / "report.json"
+    saved.write_text(json.dumps(report))
+    again = m.doctor("check", "--json", "--no-redact", "--from", saved, cwd="/").json()
+    assert (again["findings"], again["unjudged"]) == (report["findings"], report["unjudged"])
+    return report
+
+
+def builds(m, *commands):
+    return all(m.run(command).code == 0 for command in commands)
+
+
+def agree(m, error, command, *then):
+    """The rehearsal names this error or none, and the real build then fails or works."""
+    report = rehearse(m, *command)
+    assert first_error(report) == error, describe(report)
+    assert builds(m, command, *then) == (error is None)
+    m.remove("build", "k", "k.o")
+    return report
+
+
+def cure(m, error, command, *then):
+    """Gives the script of `env`, after which the real build works."""
+    result = m.doctor("env", "--shell", "bash", "--", *command)
+    assert result.code == 0 and f"repaired[{error}]" in result.stderr, str(result)
+    m.remove("build")
+    for step in (command, *then):
+        built = m.run(["/bin/bash", "-c", f'{result.stdout}\nexec "$@"', "bash", *step])
+        assert built.code == 0, f"{result}\n{built}"
+    return result.stdout
+
+
+def row(report, subject):
+    return next(found for found in report["overview"] if found["subject"] == subject)
+
+
+# CMake
+
+
+def test_library_under_the_option_that_turns_cuda_on(m):
+    without_cublas(m)
+    m.write("CMakeLists.txt", f"{OPTIONAL}if(USE_CUDA)\nenable_language(CUDA)\nadd_executable(k k.cu)\n{CUBLAS}endif()")
+    agree(m, "cublas-missing", [*CONFIGURE, "-DUSE_CUDA=ON"])
+    skimmed = m.check("--quick")
+    assert first_error(skimmed) == "cublas-missing"
+    assert skimmed["rehearse_with"] == "cudadoctor check -- cmake -B build -DUSE_CUDA=ON"
+    assert "builds no CUDA code" in rehearse(m, *CONFIGURE)["summary"]
+
+
+def test_healthy_project_with_generated_files_and_its_own_libraries(m):
+    layouts.installer(m)
+    m.write("made.cu", '#include "made.h"\n#include <cuda_fp16.h>\n__global__ void made() {}\n')
+    m.write("CMakeLists.txt", f"""{OPTIONAL}if(USE_CUDA)
+        enable_language(CUDA)
+        add_custom_command(OUTPUT made.h COMMAND ${{CMAKE_COMMAND}} -E touch made.h)
+        add_library(own made.cu made.h)
+        target_include_directories(own PRIVATE ${{CMAKE_BINARY_DIR}})
+        add_executable(k k.cu)
+        target_link_libraries(k own)
+        endif()
+        set(saved "${{CMAKE_CUDA_ARCHITECTURES}}")
+        set(CMAKE_CUDA_ARCHITECTURES "${{saved}}")""")
+    report = agree(m, None, [*CONFIGURE, "-DUSE_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=86"], BUILD)
+    assert row(report, "Architectures")["text"] == "86"
+    assert "compiled and linked" in row(report, "Rehearsal")["text"]
+    assert len(report["unjudged"]) == 1 and "made.h" in report["unjudged"][0]
+    assert "nvcc-not-on-path" not in ids(report)
+    assert not errors(m.check("--quick"))
+
+
+def test_host_compiler_that_the_project_takes_from_cxx(m):
+    layouts.installer(m)
+    layouts.gcc(m, 14, default=True)
+    m.write("CMakeLists.txt", f"{OPTIONAL}if(USE_CUDA)\nset(CMAKE_CUDA_HOST_COMPILER ${{CMAKE_CXX_COMPILER}})\n"
+                              "enable_language(CUDA)\nadd_executable(k k.cu)\nendif()")
+    m.env["CXX"] = "g++"
+    assert "CUDAHOSTCXX" in cure(m, "host-compiler-unsupported", [*CONFIGURE, "-DUSE_CUDA=ON"])
+
+
+@pytest.mark.parametrize("lines", [
+    'set(A 60 86)\nlist(TRANSFORM A APPEND -real)\nset_target_properties(k PROPERTIES CUDA_ARCHITECTURES "${A}")',
+    'include(FindCUDA/select_compute_arch)\ncuda_select_nvcc_arch_flags(F "6.0;8.6")\n'
+    'string(REPLACE ";" " " F "${F}")\nstring(APPEND CMAKE_CUDA_FLAGS " ${F}")',
+    "find_package(Threads)\nif(Threads_FOUND)\ntarget_compile_options(k PRIVATE -gencode=arch=compute_60,code=sm_60)\n"
+    "endif()",
+], ids=["transformed", "selected", "option_under_a_condition"])
+def test_architecture_that_only_running_the_project_shows(m, lines):
+    layouts.installer(m, "13.2")
+    languages = "C CUDA" if "Threads" in lines else "CUDA"
+    m.write("CMakeLists.txt", f"{HEAD}project(p {languages})\nadd_executable(k k.cu)\n{lines}\n")
+    report = rehearse(m, *NINJA)
+    assert first_error(report) == "arch-unsupported", describe(report)
+    assert (row(report, "Toolkit")["status"], row(report, "Architectures")["status"]) == ("ok", "failed")
+
+
+def test_one_build_folder_and_the_faults_that_come_to_it(m):
+    """The cache counts, so each rehearsal is spared CMake's look at the compiler."""
+    without_cublas(m)
+    m.write("CMakeLists.txt", PLAIN)
+    assert builds(m, [*CONFIGURE, "-DWANTED=1"])
+    m.mkdir("cmake")
+    m.write("cmake/FindNCCL.cmake", "find_library(NCCL_LIBRARY nccl)\ninclude(FindPackageHandleStandardArgs)\n"
+                                    "find_package_handle_standard_args(NCCL DEFAULT_MSG NCCL_LIBRARY)\n")
+    too_old = ('if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.9)\nmessage(FATAL_ERROR "CUDA 12.9 or newer is '
+               'required, found ${CMAKE_CUDA_COMPILER_VERSION}")\nendif()')
+    for lines, error in [
+        ("find_package(ZLIB)\ntarget_link_libraries(k cublas)", "cublas-missing"),
+        ("find_library(N nccl REQUIRED)", "library-missing"),
+        ("set(CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)\nfind_package(NCCL REQUIRED)", "library-missing"),
+        (too_old, "toolkit-too-old"),
+        ("set_target_properties(k PROPERTIES CUDA_COMPILER_LAUNCHER sccache)", "launcher-missing"),
+        ("find_package(NoSuchThing REQUIRED)", "configure-failed"),
+    ]:
+        m.write("CMakeLists.txt", f"{PLAIN}if(WANTED)\n{lines}\nendif()\n")
+        report = rehearse(m, *CONFIGURE)
+        assert errors(report) == [error], f"{lines}\n{describe(report)}"
+        m.remove("build/CMakeFiles/k.dir")
+        assert not builds(m, CONFIGURE, BUILD), lines
+    assert "NoSuchThing" in " ".join(finding(report, "configure-failed")["evidence"])
+    started = m.doctor("run", "--", *CONFIGURE)
+    assert started.code == 1 and "repaired" not in started.stderr and "CMake Error" in started.stderr
+
+
+def test_driver_library_that_cmake_does_not_find(m):
+    root = layouts.installer(m)
+    m.copy(toolchain("cuda-stubs") / layouts.TARGET / "lib/stubs/libcuda.so", root / "lib64/stubs/libcuda.so")
+    m.write("CMakeLists.txt", f"{HEAD}project(p NONE)\nfind_library(DRIVER cuda REQUIRED)\n")
+    assert "CMAKE_LIBRARY_PATH" in cure(m, "library-missing", CONFIGURE)
+
+
+def test_compiler_that_is_named_only_under_a_false_condition(m):
+    layouts.installer(m, root="/opt/cuda", on_path=False)
+    m.write("CMakeLists.txt", f'{HEAD}project(p CXX)\nif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")\n'
+                              "set(CMAKE_CUDA_COMPILER ${CMAKE_CXX_COMPILER})\nendif()\nenable_language(CUDA)\n")
+    agree(m, "nvcc-not-on-path", CONFIGURE)
+
+
+def test_project_that_goes_on_without_cuda(m):
+    layouts.installer(m)
+    m.env["CUDAHOSTCXX"] = "/usr/bin/g++-99"
+    m.write("CMakeLists.txt", f"{HEAD}project(p NONE)\ninclude(CheckLanguage)\ncheck_language(CUDA)\n"
+                              "if(CMAKE_CUDA_COMPILER)\nenable_language(CUDA)\nadd_executable(k k.cu)\nendif()\n")
+    for report in (agree(m, None, CONFIGURE, BUILD), m.check()):
+        assert not errors(report) and "ccbin-invalid" in ids(report, "warning"), describe(report)
+
+
+def test_launcher_that_starts_nvcc_for_cxx(m):
+    layouts.installer(m)
+    layouts.gcc(m, 14, default=True)
+    m.script("launch", 'compiler=$1; shift; exec nvcc -x cu -ccbin "$compiler" "$@"')
+    m.write("k.cpp", KERNEL)
+    m.write("CMakeLists.txt", f"{HEAD}project(p CXX)\nadd_library(k k.cpp)\n"
+                              "set_target_properties(k PROPERTIES RULE_LAUNCH_COMPILE ${CMAKE_SOURCE_DIR}/launch)\n")
+    m.env["CXX"] = "g++"
+    assert "NVCC_APPEND_FLAGS" in cure(m, "host-compiler-unsupported", CONFIGURE, BUILD)
+
+
+def test_preset_and_the_folder_that_it_leaves(m):
+    layouts.installer(m, "13.2")
+    m.write("CMakeLists.txt", PLAIN + 'string(REGEX REPLACE "x" "" F "${FLAG}")\ntarget_compile_options(k PRIVATE ${F})')
+    preset = {"name": "p", "generator": "Ninja", "binaryDir": "${sourceDir}/build",
+              "cacheVariables": {"FLAG": "-gencode=arch=compute_70,code=sm_70"}}
+    m.write("CMakePresets.json", json.dumps({"version": 3, "configurePresets": [preset]}))
+    assert first_error(rehearse(m, "cmake", "--preset", "p")) == "arch-unsupported"
+    assert builds(m, ["cmake", "--preset", "p"]) and not builds(m, BUILD)
+    for command in (BUILD, ["ninja", "-j", "2", "-C", "build", "k"]):
+        assert first_error(rehearse(m, *command)) == "arch-unsupported"
+    assert first_error(m.check("--quick", "--project", "build")) == "arch-unsupported"
+
+
+def test_build_folder_starts_nothing_that_it_names(m):
+    root = layouts.installer(m, "13.2")
+    m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE -gencode=arch=compute_70,code=sm_70)")
+    assert builds(m, CONFIGURE)
+    m.script("nvcc", f"touch {m.work}/started")
+    m.replace_text("build/CMakeFiles/k.dir/flags.make", str(root / "bin/nvcc"), str(m.work / "nvcc"))
+    m.write("build/Makefile", f"X := $(shell touch {m.work}/started)\n")
+    assert first_error(m.check("--project", "build")) == "arch-unsupported"
+    assert not m.exists("started")
+
+
+def test_what_skimming_reads_and_what_it_leaves(m):
+    layouts.installer(m)
+    long_list = "".join(f"list(APPEND FILES kernels/generated/kernel_{n}.cu)\n" for n in range(10_000))
+    m.write("docs/CMakeLists.txt", "add_executable(d ../k.cu)\ntarget_link_libraries(d CUDA::cufft)\n")
+    m.write("CMakeLists.txt", f"{PLAIN}find_package(CUDAToolkit)\n{long_list}add_subdirectory(docs)\n"
+                              "target_link_libraries(k CUDA::nppc CUDA::nppial CUDA::nppig)\n")
+    report = m.check("--quick")
+    assert errors(report) == ["library-missing"] * 2, describe(report)
+    m.write("CMakeLists.txt", f"{PLAIN}project(")
+    report = m.check("--quick")
+    assert "CMakeLists.txt could not be read to its end." in report["unjudged"]
+    assert "should work from this shell, as far as it was judged" in report["summary"]
+    m.write("CMakePresets.json", "{")
+    assert first_error(rehearse(m, "cmake", "--preset", "p")) == "configure-failed"
+
+
+def test_module_that_is_not_loaded(m):
+    m.write("/opt/modules/cuda/12.4.lua", "")
+    m.env["MODULEPATH"] = "/opt/modules"
+    assert finding(m.check("--quick"), "nvcc-not-found")["fix"]["commands"] == ["module load cuda/12.4"]
+
+
+# Make
+
+
+def makefile(m, *recipe, before=""):
+    m.write("Makefile", f"{before}\nk: k.cu\n" + "".join(f"\t{line}\n" for line in recipe))
+
+
+def test_make_with_its_own_path_to_nvcc(m):
+    root = layouts.installer(m, on_path=False)
+    makefile(m, f"{root}/bin/nvcc -keep -MD k.cu -o k")
+    report = agree(m, None, ["make"])
+    assert report["summary"].startswith("This Make command works") and not report["unjudged"]
+    makefile(m, "nvcc -c k.cu", before=f"export PATH := {root}/bin:$(PATH)")
+    agree(m, None, ["make"])
+    makefile(m, "nvcc -c k.cu")
+    agree(m, "nvcc-not-on-path", ["make"])
+
+
+def test_make_in_a_folder_below_with_a_dropped_architecture(m):
+    layouts.installer(m, "13.2")
+    m.write("src/Makefile", "k.o:\n\tcd .. && nvcc -arch=sm_$(SM) \\\n -c k.cu 2>&1\n")
+    makefile(m, "@echo nvcc is next", "$(MAKE) -C src")
+    agree(m, "arch-unsupported", ["make", "-j2", "SM=61"])
+
+
+def test_fix_wins_against_the_makefiles_ccbin(m):
+    layouts.installer(m)
+    layouts.gcc(m, 14, default=True)
+    m.env["NVCC_APPEND_FLAGS"] = "-DMINE"
+    makefile(m, "nvcc -ccbin $(CXX) -c k.cu -o k")
+    assert "NVCC_APPEND_FLAGS='-DMINE -ccbin /usr/bin/g++-12'" in cure(m, "host-compiler-unsupported", ["make"])
+
+
+def test_fix_keeps_the_mpi_wrapper(m):
+    layouts.installer(m)
+    layouts.gcc(m, 14, default=True)
+    m.write("k.cu", "#include <mpi.h>\n")
+    makefile(m, "nvcc -ccbin mpicxx.mpich -ptx k.cu -o k")
+    script = cure(m, "host-compiler-unsupported", ["make"])
+    assert "MPICH_CXX" in script and "-ccbin" not in script
+
+
+def test_run_says_repaired_only_when_the_rehearsal_passes(m):
+    layouts.installer(m, on_path=False)
+    makefile(m, "nvcc -arch=sm_120 -c k.cu")
+    result = m.doctor("run", "--", "make")
+    assert result.code == 125 and "repaired" not in result.stderr, str(result)
+    assert "changed[nvcc-not-on-path]" in result.stderr and "error[arch-unsupported]" in result.stderr
+
+
+@pytest.mark.parametrize("lines, error", [
+    ("#include <curand.h>", "library-missing"),
+    ('#include "inner.h"', "library-missing"),
+    ("#if __CUDACC_VER_MAJOR__ < 13\n#error This needs CUDA 13.0\n#endif", "toolkit-too-old"),
+    ("#ifndef WIDTH\n#error Define WIDTH\n#endif", "trial-failed"),
+    ("#ifdef WITH_RANDOM\n#include <curand.h>\n#endif", None),
+], ids=["curand", "through_a_header", "release", "own_error", "not_included"])
+def test_headers_of_the_real_source(m, lines, error):
+    layouts.installer(m)
+    m.write("inner.h", "#include <no_such_library.h>\n")
+    m.write("k.cu", f"{lines}\n{KERNEL}")
+    makefile(m, "nvcc -ptx k.cu -o k")
+    agree(m, error, ["make"])
+
+
+def test_link_as_the_makefile_links(m):
+    root = layouts.installer(m)
+    makefile(m, "nvcc -c k.cu", "g++ k.o -o k $(LIBS)")
+    assert m.run(["nvcc", "-c", "k.cu"]).code == 0
+    for libraries, error in (("-lcudart", "cudart-missing"), (f"-L{root}/lib64 -lcudart", None)):
+        report = rehearse(m, "make", f"LIBS={libraries}")
+        assert first_error(report) == error, describe(report)
+        assert builds(m, ["g++", "k.o", "-o", "linked", *libraries.split()]) == (error is None)
+
+
+def test_what_only_a_shell_can_work_out_is_left_unjudged(m):
+    layouts.installer(m)
+    makefile(m, "nvcc `touch started` -c k.cu")
+    report = rehearse(m, "make")
+    assert "through a script or a shell" in report["unjudged"][0] and "as far as it was judged" in report["summary"]
+
+
+def test_makefile_that_stops(m):
+    layouts.installer(m)
+    makefile(m, "nvcc -c k.cu", before="$(error set MODEL first)")
+    assert "set MODEL first" in finding(agree(m, "configure-failed", ["make"]), "configure-failed")["evidence"][0]
+
+
+def test_nothing_runs_without_a_typed_command_or_with_quick(m):
+    layouts.installer(m)
+    makefile(m, "nvcc -c k.cu", before="X := $(shell touch started)")
+    m.write("setup.py", "")
+    for options in ((), ("--", "make")):
+        text = m.doctor("check", "--quick", *options).stdout
+        assert text.endswith("To rehearse the real build: cudadoctor check -- make\n")
+        assert "as far as it was judged" in text and "does not need" not in text
+        assert ("The setup.py in this folder was not read" in text) == (not options)
+    assert not m.exists("started")
+
+
+def test_configure_step_that_hangs_can_be_timed_out_or_interrupted(m):
+    layouts.installer(m)
+    m.write("CMakeLists.txt", f"{HEAD}project(p NONE)\nexecute_process(COMMAND sleep 4321)\n")
+    report = m.check("--timeout", "5", "--", *CONFIGURE)
+    assert errors(report) == ["probe-failed"], describe(report)
+
+    def sleeps():
+        return any(b"4321" in command for command in m.processes().values())
+
+    child = m.start([program_under_test(), "check", "--", *CONFIGURE])
+    wait_until(sleeps, m.processes)
+    child.send_signal(signal.SIGINT)
+    child.wait(30)
+    wait_until(lambda: not sleeps() and not os.listdir(m.tmp), m.processes)
+
+
+# Meson, and nvcc itself
+
+
+def test_meson(m):
+    root = without_cublas(m)
+    m.env["CUDA_PATH"] = root
+    m.write("meson_options.txt", "option('blas', type: 'boolean', value: false)\n")
+    m.write("meson.build", "project('p', 'cuda')\nmodules = get_option('blas') ? ['cublas'] : []\n"
+                           "executable('k', 'k.cu', dependencies: dependency('cuda', modules: modules))\n")
+    agree(m, "cublas-missing", ["meson", "setup", "build", "-D", "blas=true"])
+    report = agree(m, None, ["meson", "setup", "--buildtype", "release", "build"], ["ninja", "-C", "build"])
+    assert "compiled and linked" in row(report, "Rehearsal")["text"]
+
+
+@pytest.mark.parametrize("flag, fails", [("-fno-such-flag", True), ("-fno-common", False)])
+def test_typed_nvcc_keeps_all_its_options(m, flag, fails):
+    layouts.installer(m)
+    assert bool(errors(rehearse(m, "nvcc", "-Xcompiler", flag))) == fails
+    assert builds(m, ["nvcc", "-Xcompiler", flag, "-E", "k.cu", "-o", "k"]) != fails
