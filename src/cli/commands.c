@@ -5,7 +5,7 @@
 enum { ANY_NUMBER = 1000000, RUN_FAILED = 125 };
 
 static const cd_command commands[] = {
-    {"check", "[OPTION...] [-- nvcc ARG...]", "Will this build work here? If not, why, and what fixes it?",
+    {"check", "[OPTION...] [-- COMMAND...]", "Will this build work here? If not, why, and what fixes it?",
      CD_FOR_BUILD | CD_FOR_OUTPUT | CD_FOR_CHECK, 0, 0, cd_command_check},
     {"explain", "[OPTION...] [LOG | -]", "Name the cause in a failed build's log", CD_FOR_OUTPUT | CD_FOR_REQUESTS, 0,
      1, cd_command_explain},

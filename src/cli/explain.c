@@ -1,5 +1,6 @@
 #include "explain/explain.h"
 #include "cli/input.h"
+#include "machine/system/system.h"
 
 #include <string.h>
 
@@ -61,7 +62,13 @@ int cd_command_explain(cd_app *app)
 {
     cd_facts *facts = CD_NEW(app->arena, cd_facts);
     facts->system.os = app->host->os;
-    facts->system.shell = cd_guess_shell(app->host, app->arena, &app->env);
+    cd_facts here = {0};
+    cd_probe_system(
+        &(cd_survey){.arena = app->arena, .host = app->host, .os = app->host->os, .facts = &here, .env = app->env});
+    facts->system.shell = here.system.shell;
+    facts->system.name = here.system.name;
+    facts->system.package_manager = here.system.package_manager;
+    facts->system.administrator = here.system.administrator;
     /* A fix adds to these flags, and must not replace them. */
     const char *flags = cd_env_get(&app->env, app->host->os, "NVCC_APPEND_FLAGS");
     if (flags)

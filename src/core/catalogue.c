@@ -16,6 +16,7 @@ static const cd_rule catalogue[CD_RULE_END] = {
                            CD_LACKS_A_FILE | CD_LACKS_A_TOOLKIT},
     [CD_NVCC_NOT_ON_PATH] = {"nvcc-not-on-path", CD_TOOLKIT_RULES, CD_TOOLKIT_ROW, CD_COMPILING, CD_LACKS_A_TOOLKIT},
     [CD_NVCC_SYMLINKED] = {"nvcc-symlinked", CD_TOOLKIT_RULES, CD_TOOLKIT_ROW, CD_COMPILING},
+    [CD_CLANG_MISSING] = {"clang-missing", CD_TOOLKIT_RULES, CD_COMPILER_ROW, CD_COMPILING, CD_LACKS_A_FILE},
     [CD_CLANG_CUDA_NOT_FOUND] = {"clang-cuda-not-found", CD_TOOLKIT_RULES, CD_TOOLKIT_ROW, CD_COMPILING,
                                  CD_LACKS_A_FILE | CD_LACKS_A_TOOLKIT},
     [CD_CLANG_CUDA_UNSUPPORTED] = {"clang-cuda-unsupported", CD_TOOLKIT_RULES, CD_COMPILER_ROW, CD_COMPILING,

@@ -75,6 +75,19 @@ static void upgrade_failure(cd_os os, cd_failure *failure)
                            : CD_TO_ASK;
 }
 
+/* 0.1.0 gave these logs an id that has since been split, and told them apart by a detail. */
+static void upgrade_log(const cd_log_facts *log)
+{
+    static const char *const splits[][3] = {{"ancient_project", "cmake-too-old", "cmake-too-new"},
+                                            {"python_headers", "library-missing", "python-headers-missing"}};
+    CD_EACH (const cd_log_detail, detail, log->details)
+        for (size_t i = 0; i < CD_COUNT(splits); i++)
+            for (size_t at = 0; cd_equals(detail->name, splits[i][0]) && at < log->causes.count; at++)
+                if (cd_equals(log->causes.items[at]->id, splits[i][1]) &&
+                    !cd_component_of_file(log->causes.items[at]->subject))
+                    log->causes.items[at]->id = splits[i][2];
+}
+
 static const char *read_sections(cd_arena *arena, const cJSON *json, cd_facts *facts)
 {
     cd_section_list sections = cd_all_sections(arena);
@@ -102,5 +115,6 @@ cd_facts *cd_facts_from_json(cd_arena *arena, const cJSON *json, const char **pr
     cd_index_places(arena, facts);
     CD_EACH (cd_failure, failure, facts->failures)
         upgrade_failure(facts->system.os, failure);
+    upgrade_log(&facts->log);
     return facts;
 }

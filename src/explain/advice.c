@@ -1,11 +1,11 @@
 /* Which fix each finding of a log gets. Packages and releases come from the builders in fixes.h, never from here.
 
-   A command is "NAME=value", "NAME+=folder" to put a folder first in a list (or to add to nvcc's flags), or a program
-   and its arguments. Besides the clues, texts can use the values that findings.c derives from them. */
+   A command is "NAME=value", "NAME+=folder" to put a folder first in a list (or to add to nvcc's flags), "conda:",
+   "pip:" or "system:" and a package, or a program and its arguments. Besides the clues, texts can use the values that
+   findings.c derives from them. */
 #include "explain/tables.h"
 
 #define X64_PROMPT "the x64 Native Tools Command Prompt (in CLion, the Visual Studio toolchain with amd64)"
-#define CONDA_INSTALL "conda install -c conda-forge "
 #define ADD_TO_CMAKE(options) "add " options " to your cmake command, in a new build folder"
 #define UNLESS_IT_IS_THERE "; if it is there, give the build its folder"
 #define TOOLKITS "C:\\Program Files\\NVIDIA GPU Computing Toolkit\\CUDA\\"
@@ -38,7 +38,7 @@ const cd_advice cd_advice_rows[] = {
     {CD_TOOLKIT_INCOMPLETE, NULL,
      "Install cuda-nvcc, cuda-cudart-dev and cuda-cccl of one release" UNLESS_IT_IS_THERE},
     {CD_TOOLKIT_VERSION_SKEW, "conda !wheel", "Pin every CUDA package to one release",
-     CONDA_INSTALL "cuda-version={cuda}"},
+     "conda:cuda-version={cuda}"},
     {CD_TOOLKIT_VERSION_SKEW, NULL, "Reinstall the compiler, NVVM, the runtime and CCCL from one release"},
 
     {CD_CUDART_MISSING, "wheel",
@@ -70,13 +70,14 @@ const cd_advice cd_advice_rows[] = {
      "Install the library's development package for your CUDA release, or give the build its folder"},
     {CD_PYTHON_HEADERS_MISSING, NULL, "", NULL, cd_advise_python_headers},
     {CD_TORCH_MISSING, NULL, "Install PyTorch in this environment, and let the build use it",
-     "pip install torch\npip install --no-build-isolation ."},
+     "pip:torch\npip install --no-build-isolation ."},
     {CD_CLANG_CUDA_NOT_FOUND, NULL,
      "Install the CUDA Toolkit, and name its folder: with --cuda-path for Clang, or in CUDAToolkit_ROOT for CMake"},
     {CD_CLANG_CUDA_UNSUPPORTED, NULL, "Use a newer Clang, or an older toolkit"},
     {CD_TOOLKIT_TOO_OLD, NULL, "Install the release that the project asks for, and put it first on PATH"},
     {CD_TOOLKIT_TOO_NEW, NULL, "Install the release that the project asks for, and put it first on PATH"},
 
+    {CD_ARCH_UNSUPPORTED, "clang_refuses_arch", "Install a newer Clang, or take that architecture out of the list"},
     {CD_ARCH_UNSUPPORTED, NULL, "", NULL, cd_advise_arch},
     {CD_ARCH_UNSUPPORTED, NULL, "Ask only for architectures that this nvcc lists, or change the toolkit",
      "nvcc --list-gpu-arch"},
@@ -194,11 +195,12 @@ const cd_advice cd_advice_rows[] = {
      "nvidia-smi --query-gpu=compute_cap --format=csv"},
     {CD_CMAKE_TOO_NEW, NULL, "Raise the project's cmake_minimum_required, or tell CMake to go on",
      "CMAKE_POLICY_VERSION_MINIMUM=3.5"},
-    {CD_CMAKE_MISSING, NULL, "Install CMake, and put it on PATH", "pip install cmake"},
+    {CD_CMAKE_MISSING, NULL, "Install CMake, and put it on PATH", "system:cmake"},
+    {CD_CLANG_MISSING, NULL, "Install Clang, or name the one that is installed", "system:clang"},
     {CD_FINDCUDA_REMOVED, NULL,
      "Use enable_language(CUDA) and find_package(CUDAToolkit), or put cmake_policy(SET CMP0146 OLD) before the call"},
     {CD_CMAKE_TOO_OLD, NULL, "Install a newer CMake, and configure in a new build folder",
-     "pip install --upgrade cmake"},
+     "pip:cmake"},
     {CD_CMAKE_CACHE_STALE, NULL,
      "Configure again as cmake --fresh, with all your options, or delete the build folder"},
     {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, "no_gpu_for_native",
@@ -222,7 +224,7 @@ const cd_advice cd_advice_rows[] = {
      "Install the release that has version {library_release} of the library, and add its lib64 to LD_LIBRARY_PATH"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, NULL,
      "Install the release that the program was built with, and add its library folder to LD_LIBRARY_PATH"},
-    {CD_LIBSTDCXX_RUNTIME_TOO_OLD, "conda", "Update the environment's C++ library", CONDA_INSTALL "libstdcxx-ng"},
+    {CD_LIBSTDCXX_RUNTIME_TOO_OLD, "conda", "Update the environment's C++ library", "conda:libstdcxx-ng"},
     {CD_LIBSTDCXX_RUNTIME_TOO_OLD, NULL,
      "Load the libstdc++ of the GCC that built the code, or rebuild with the system's GCC"},
     {CD_BUILD_OUT_OF_MEMORY, NULL, "Run fewer compilers at once, or give the machine or container more memory",

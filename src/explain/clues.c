@@ -226,6 +226,8 @@ const cd_clue cd_clues[] = {
     {"no_gpu_for_native", "is set to 'native', but no"},
     {"no_cxx_library", "undefined reference to {__gxx_personality|__cxa_guard_|std::cout|std::ios_base::Init}"},
     {"no_runtime_linked", "undefined reference to {__cudaRegisterFunction|__cudaUnregister|cudaMalloc|cudaFree}"},
+    {"debian", "{/usr/lib/x86_64-linux-gnu|/usr/lib/gcc/x86_64-linux-gnu|/usr/lib/aarch64-linux-gnu}"},
+    {"clang_refuses_arch", "error: unsupported CUDA gpu architecture"},
     {"red_hat", "{-redhat-linux|/opt/rh/gcc-toolset}"},
     {"shared_pdb", "{error C1041|C1041:}"},
     {"new_math", "previous function {cospi|sinpi}"},

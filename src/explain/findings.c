@@ -3,6 +3,7 @@
 #include "core/relations.h"
 #include "explain/explain.h"
 #include "explain/tables.h"
+#include "install/advice.h"
 
 #include <string.h>
 
@@ -40,6 +41,17 @@ static void derive_toolkit(cd_details *details)
 static bool add_command(const cd_details *details, const cd_toolchain *picked, const char *command, cd_finding *draft)
 {
     const char *first = cd_until(details->arena, command, " ");
+    const char *manager = cd_until(details->arena, first, ":");
+    if (cd_contains(first, ":") && !cd_contains(manager, "=")) {
+        const char *package = cd_fill_in(details, cd_after(command, ":"));
+        if (package && cd_equals(manager, "system"))
+            cd_fix_system_package(draft, picked->facts, package);
+        else if (package)
+            cd_fix_install(draft,
+                           (cd_installation){cd_equals(manager, "pip") ? CD_PIP : CD_CONDA,
+                                             CD_STRINGS(details->arena, package), .again = cd_equals(manager, "pip")});
+        return package != NULL;
+    }
     if (cd_contains(first, "=")) {
         const char *name = cd_fill_in(details, cd_until(details->arena, first, "+="));
         const char *value = cd_fill_in(details, cd_after(command, "="));

@@ -37,9 +37,15 @@ static cd_system system_in(const cd_details *details, const cd_system *machine)
         system.shell = is_windows_shell ? CD_BASH : CD_CMD;
     if (system.os == CD_WINDOWS)
         return system;
-    if (machine->os == CD_LINUX && machine->package_manager != CD_NO_MANAGER)
+    /* The log may be another machine's, so what it shows comes first. */
+    system.package_manager = cd_detail(details, "red_hat")  ? CD_DNF
+                             : cd_detail(details, "debian") ? CD_APT
+                                                            : machine->package_manager;
+    if (machine->os == CD_LINUX && machine->package_manager != CD_NO_MANAGER &&
+        system.package_manager == machine->package_manager)
         return *machine;
-    system.package_manager = cd_detail(details, "red_hat") ? CD_DNF : CD_APT;
+    if (system.package_manager == CD_NO_MANAGER)
+        system.package_manager = CD_APT;
     return system;
 }
 

@@ -23,7 +23,7 @@ const cd_wording cd_messages[] = {
     {CD_NVHPC_LAYOUT, "the build looks for {it} where the HPC SDK does not keep it"},
     {CD_NVHPC_LAYOUT, "the build looks for the toolkit's files where the HPC SDK does not keep them"},
     {CD_ARCH_UNSUPPORTED, "CUDA {cuda} cannot build for architecture {arch}"},
-    {CD_ARCH_UNSUPPORTED, "this nvcc cannot build for architecture {arch}"},
+    {CD_ARCH_UNSUPPORTED, "the compiler cannot build for architecture {arch}"},
     {CD_ARCH_UNSUPPORTED, "this toolkit cannot build for a requested architecture"},
     {CD_CXX_STANDARD_UNSUPPORTED, "CUDA {cuda} does not support C++{standard}"},
     {CD_CXX_STANDARD_UNSUPPORTED, "this nvcc does not support C++{standard}"},

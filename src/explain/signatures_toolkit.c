@@ -125,6 +125,7 @@ const cd_signature cd_toolkit_signatures[] = {
     {CD_TOOLKIT_TOO_NEW, CAUSE, "!{--} Could NOT find {CUDA|CUDAToolkit} : Found unsuitable version",
      "unsuitable_cuda>wanted_cuda", "the project needs CUDA {wanted_cuda}, but CMake found {unsuitable_cuda}"},
     {CD_TOOLKIT_TOO_OLD, CAUSE, SAME, "!unsuitable_cuda>wanted_cuda"},
+    {CD_CLANG_MISSING, ROOT, "in environment variable CUDACXX: * clang++"},
     {CD_CLANG_CUDA_NOT_FOUND, ROOT,
      "{error: cannot find CUDA installation|error: cannot find libdevice for|Clang requires the CUDA toolkit}"},
     {CD_CLANG_CUDA_UNSUPPORTED, ROOT, "__clang_cuda_ * .h : % : % : error:"},

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from harness import Cases, finding, ids, layouts, toolchain
 
 CMAKE = [["cmake", "-B", "build"], ["cmake", "--build", "build"]]
@@ -65,7 +66,8 @@ def clang_14_with_cuda_12(m):
     cuda_12(m)
 
 
-@case(**compile_with(14, "--cuda-gpu-arch=sm_75"), error="clang-cuda-unsupported", says=OLD_TEXTURES)
+@case(**compile_with(14, "--cuda-gpu-arch=sm_75"), error="clang-cuda-unsupported", says=OLD_TEXTURES,
+      trial=False)
 def clang_14_with_cuda_13(m):
     layouts.installer(m, "13.2")
 
@@ -94,7 +96,8 @@ def conda_layout(m):
     layouts.conda(m)
 
 
-@case(**compile_with(19), error="library-missing", says="'curand_mtgp32_kernel.h' file not found")
+@case(**compile_with(19), error="library-missing", says="'curand_mtgp32_kernel.h' file not found",
+      trial=False)
 def no_curand(m):
     layouts.installer(m)
 
@@ -109,7 +112,19 @@ def plain_cxx_needs_no_toolkit(m):
     m.write("plain.cpp", "int main() {}\n")
 
 
+@case(build=("clang++-19", "k.cu", "-o", "k", f"-Wl,-L{ROOT}/lib64,-lcudart"), exact=True, trial=False)
+def runtime_given_to_the_linker_itself(m):
+    cuda_12(m)
+
+
+@case(build=("clang++-19", "k.cu", "-o", "k", "@link.rsp"), exact=True, warnings=("probe-failed",), trial=False)
+def runtime_in_a_response_file(m):
+    cuda_12(m)
+    m.write("link.rsp", " ".join(RUNTIME))
+
+
 def build_folder_is_current(m, report):
+    m.prepend_path(layouts.installer(m, "13.2", on_path=False) / "bin")
     result = m.doctor("check", "--quick", "--json", "--project", "build", env={"CUDACXX": None})
     built = result.json()
     assert result.code == 0 and "cmake-cache-stale" not in ids(built)
@@ -143,12 +158,14 @@ def cmake_with_clang_and_no_toolkit(m):
 test_clang = case.test()
 
 
-def test_a_toolkit_that_only_a_project_names_is_not_started(machine):
+@pytest.mark.parametrize("setting, expected", [("CUDAToolkit_ROOT ", "probe-failed"),
+                                               ("CMAKE_CUDA_COMPILER clang++-19 --cuda-path=", "clang-cuda-not-found")])
+def test_a_toolkit_that_only_a_project_names_is_not_started(machine, setting, expected):
     root = cuda_12(machine, root=machine.home / "planted", on_path=False)
     machine.remove(root / "bin/ptxas")
     machine.script(root / "bin/ptxas", f"touch {machine.home}/started")
     project(machine, "clang++-19")
-    machine.replace_text("CMakeLists.txt", "project(", f"set(CUDAToolkit_ROOT {root})\nproject(")
+    machine.replace_text("CMakeLists.txt", "project(", f"set({setting}{root})\nproject(")
     report = machine.doctor("check", "--json").json()
-    assert "probe-failed" in ids(report, "warning") and report["trial"]["status"] == "skipped"
+    assert expected in ids(report) and report["trial"]["status"] == "skipped"
     assert not machine.exists(machine.home / "started")

@@ -270,7 +270,7 @@ def that_nvcc_meets_a_ptxas_without_its_default(m, cmake):
     project(m, cmake, languages="CXX CUDA")
 
 
-@under(NEW, error="cmake-too-old", says="< 3.5", curable=True)
+@under(NEW, error="cmake-too-new", says="< 3.5", curable=True)
 def project_for_cmake_2(m, cmake):
     layouts.installer(m, "12.4")
     project(m, cmake, minimum="2.8.12")

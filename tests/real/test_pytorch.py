@@ -134,7 +134,7 @@ def cxx_is_gone(m):
     m.env["CXX"] = "g++-99"
 
 
-@case(error="library-missing", says="Python.h: No such file")
+@case(error="python-headers-missing", says="Python.h: No such file")
 def no_python_headers(m):
     install_torch(m)
     layouts.installer(m, "13.2")

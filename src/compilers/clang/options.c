@@ -27,6 +27,7 @@ static const struct option {
     meaning means;
 } known_options[] = {
     {"-c", COMPILE_ONLY}, {"-S", COMPILE_ONLY}, {"-E", COMPILE_ONLY}, {"-fsyntax-only", COMPILE_ONLY},
+    {"-M", COMPILE_ONLY}, {"-MM", COMPILE_ONLY},
     {"--cuda-host-only", FLAG}, {"--cuda-device-only", FLAG}, {"--offload-host-only", FLAG},
     {"--offload-device-only", FLAG}, {"-nocudainc", FLAG}, {"-nocudalib", FLAG}, {"-nogpuinc", FLAG},
     {"-nogpulib", FLAG}, {"--no-cuda-version-check", FLAG}, {"--cuda-path-ignore-env", FLAG}, {"-pthread", FLAG},
@@ -112,6 +113,26 @@ static void apply_value(const cd_toolchain *picked, const struct option *o, cons
             cd_format(arena, "%s%s", o->name, cd_or(value, "")));
 }
 
+static void add_unlisted(cd_arena *arena, const char *word, cd_compile_options *options)
+{
+    cd_strings_add(arena, word[0] == '-' || word[0] == '@' ? &options->left_out : &options->inputs, word);
+    if (word[0] == '@')
+        cd_strings_add(arena, &options->options_files, word + 1);
+    /* Such a command only prints something. */
+    if (cd_equals(word, "--version") || cd_equals(word, "--help") || cd_starts_with(word, "-print-") ||
+        cd_starts_with(word, "-dump"))
+        options->language = "none";
+}
+
+/* Whether only the compile can be repeated: a library that reaches the linker through -Wl or -Xlinker is left out. */
+static bool only_compiles(cd_arena *arena, const cd_compile_options *options)
+{
+    const char *left_out = cd_join(arena, options->left_out, " ");
+    return options->phase || cd_strings_has(options->safe, "--cuda-device-only") ||
+           cd_strings_has(options->safe, "--offload-device-only") || cd_contains(left_out, "cudart") ||
+           cd_contains(left_out, ",-L") || cd_contains(left_out, "-Xlinker-L");
+}
+
 void cd_parse_clang_arguments(const cd_toolchain *picked, cd_strings arguments, bool from_file,
                               cd_compile_options *options)
 {
@@ -120,8 +141,7 @@ void cd_parse_clang_arguments(const cd_toolchain *picked, cd_strings arguments, 
         const struct option *o = option_for(word);
         const char *value = o ? cd_after_prefix(word, o->name) : NULL;
         if (!o)
-            cd_strings_add(picked->arena, word[0] == '-' || word[0] == '@' ? &options->left_out : &options->inputs,
-                           word);
+            add_unlisted(picked->arena, word, options);
         else if (o->means == COMPILE_ONLY)
             options->phase = word;
         else if (o->means == FLAG)
@@ -131,6 +151,5 @@ void cd_parse_clang_arguments(const cd_toolchain *picked, cd_strings arguments, 
         else if (i + 1 < arguments.count && !cd_ends_with(word, "="))
             apply_value(picked, o, arguments.items[++i], from_file, options);
     }
-    options->compile_only = options->phase || cd_strings_has(options->safe, "--cuda-device-only") ||
-                            cd_strings_has(options->safe, "--offload-device-only");
+    options->compile_only = only_compiles(picked->arena, options);
 }

@@ -55,13 +55,14 @@ static void ask(cd_survey *survey, const cd_toolchain *picked)
 {
     cd_arena *arena = survey->arena;
     if (cd_clang_attempt_of(picked) || !survey->scratch ||
-        cd_kind_at(survey->facts, picked->cuda_choice.path) != CD_KIND_PROGRAM || !cd_compiles_cuda(&picked->options))
+        cd_kind_at(survey->facts, picked->cuda_choice.path) != CD_KIND_PROGRAM || !cd_compiles_cuda(&picked->options) ||
+        cd_clang_is_given_no_toolkit(picked) || picked->options.options_files.count)
         return;
     cd_clang_facts *clang = cd_add_section(arena, survey->facts, &cd_clang_section);
     cd_clang_attempt *attempt = CD_ADD(arena, &clang->attempts);
     *attempt = (cd_clang_attempt){picked->cuda_choice.path, picked->options.toolkit, cd_clang_archs(picked)};
     survey->news++;
-    attempt->untrusted = cd_clang_obstacle(survey, picked) && !cd_failure_of(survey->facts, attempt->program);
+    attempt->untrusted = !cd_trusts_clang(survey, picked);
     const char *source = cd_format(arena, "empty%d.cu", (int)clang->attempts.count);
     if (attempt->untrusted ||
         !survey->host->write_file(survey->host, cd_path_in(survey, survey->scratch, source), "\n", 1))

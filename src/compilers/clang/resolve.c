@@ -37,12 +37,19 @@ const cd_clang_attempt *cd_clang_attempt_of(const cd_toolchain *picked)
     const char *archs = cd_join(picked->arena, cd_clang_archs(picked), " ");
     for (size_t i = 0; clang && i < clang->attempts.count; i++) {
         const cd_clang_attempt *attempt = clang->attempts.items[i];
+        /* A failure in Clang's own headers holds for every architecture. */
         if (cd_equals(attempt->program, picked->cuda_choice.path) &&
             cd_equals(cd_or(attempt->cuda_path, ""), cd_or(picked->options.toolkit, "")) &&
-            cd_equals(cd_join(picked->arena, attempt->archs, " "), archs))
+            (cd_equals(cd_join(picked->arena, attempt->archs, " "), archs) ||
+             cd_contains(attempt->complaint, "__clang_cuda_")))
             return attempt;
     }
     return NULL;
+}
+
+bool cd_clang_is_given_no_toolkit(const cd_toolchain *picked)
+{
+    return picked->invocation.toolkit.source && !picked->invocation.toolkit.path;
 }
 
 /* Clang needs no nvcc, and Debian gives it a folder that holds none. */
@@ -101,7 +108,8 @@ static void resolve_folders(cd_toolchain *picked, const cd_clang_attempt *attemp
 static void resolve_pair(cd_toolchain *picked)
 {
     picked->cuda_choice = picked->compiler_choice = picked->invocation.compiler;
-    picked->options.toolkit = cd_or(picked->invocation.toolkit.path, picked->arguments.toolkit);
+    const cd_choice *given = &picked->invocation.toolkit;
+    picked->options.toolkit = given->path || given->source ? given->path : picked->arguments.toolkit;
     const cd_clang_attempt *attempt = cd_clang_attempt_of(picked);
     picked->compiler = compiler_of(picked, attempt);
     picked->toolkit = toolkit_in(picked, attempt ? attempt->installation : NULL);

@@ -34,8 +34,8 @@ static const char *missing_header(const failure *f)
 static void compiler_missing(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_choice *choice = &picked->cuda_choice;
-    cd_finding *finding = cd_add_finding(out, CD_HOST_COMPILER_MISSING, CD_ERROR, "the CUDA compiler, %s, %s",
-                                         choice->named, choice->path ? "does not exist" : "is not on PATH");
+    cd_finding *finding = cd_add_finding(out, CD_CLANG_MISSING, CD_ERROR, "the CUDA compiler, %s, %s", choice->named,
+                                         choice->path ? "does not exist" : "is not on PATH");
     cd_add_evidence(finding, "%s names it", choice->source);
     cd_strings others = cd_other_clangs(picked);
     if (others.count) {
@@ -230,7 +230,7 @@ static void runtime_not_linked(const cd_toolchain *picked, cd_findings *out)
     cd_arena *arena = picked->arena;
     cd_strings named = cd_strings_copy(arena, picked->options.libraries);
     cd_strings_add_all(arena, &named, picked->options.inputs);
-    cd_strings_add_all(arena, &named, picked->options.left_out);
+
     if (picked->options.compile_only || !cd_equals(picked->options.runtime, "none") || !picked->toolkit ||
         cd_strings_has(picked->options.safe, "-shared") || cd_contains(cd_join(arena, named, " "), "cudart"))
         return;
@@ -259,6 +259,19 @@ static void toolkit_not_started(const cd_toolchain *picked, cd_findings *out)
     cd_fix_summary(finding, "If you trust that toolkit, put its bin folder on PATH");
 }
 
+static void not_asked(const cd_toolchain *picked, cd_findings *out)
+{
+    cd_finding *finding = cd_add_finding(out, CD_PROBE_FAILED, CD_WARNING,
+                                         "Clang was not asked about this build, so whether it works is unknown");
+    if (picked->options.options_files.count) {
+        cd_add_evidence(finding, "the response file %s is not read", picked->options.options_files.items[0]);
+        cd_fix_summary(finding, "Give check the file's options in its place");
+    } else {
+        cd_add_evidence(finding, "the report does not describe this toolkit with these architectures");
+        cd_fix_summary(finding, "Run check with these options on that machine");
+    }
+}
+
 void cd_judge_clang(const cd_toolchain *picked, cd_findings *out)
 {
     const cd_choice *choice = &picked->cuda_choice;
@@ -266,7 +279,7 @@ void cd_judge_clang(const cd_toolchain *picked, cd_findings *out)
     const char *clang = picked->compiler ? cd_compiler_title(picked->arena, picked->compiler) : "Clang";
     if (choice->path ? cd_is_gone(picked->facts, choice->path) : cd_knows_path(picked)) {
         compiler_missing(picked, out);
-    } else if (picked->invocation.toolkit.source && !picked->invocation.toolkit.path && picked->facts->nvccs.known) {
+    } else if (cd_clang_is_given_no_toolkit(picked) && picked->facts->nvccs.known) {
         toolkit_not_found(picked, out, clang, NULL);
     } else if (attempt) {
         if (attempt->compiles == CD_NO)
@@ -275,5 +288,8 @@ void cd_judge_clang(const cd_toolchain *picked, cd_findings *out)
             toolkit_not_started(picked, out);
         headers_of_another_release(picked, out);
         runtime_not_linked(picked, out);
+    } else if (picked->compiler && cd_is_judged(picked) &&
+               (cd_compiles_cuda(&picked->options) || picked->options.options_files.count)) {
+        not_asked(picked, out);
     }
 }

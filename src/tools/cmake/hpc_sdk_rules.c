@@ -59,7 +59,7 @@ static bool root_behind_link(const cd_toolchain *picked, cd_findings *out)
                      : "CMake reaches nvcc through a link to its bin folder, and finds no libraries beside the link");
     finding->form = CD_WRONG_ROOT;
     finding->disproved_by = CD_LINKING;
-    cd_add_evidence(finding, "%s leads to %s", picked->nvcc->path, toolkit->nvcc);
+    cd_add_evidence(finding, "%s leads to %s", picked->nvcc->path, cd_or(toolkit->nvcc, toolkit->root));
     cd_add_evidence(finding, "nvcc follows that link, but CMake takes %s for the root: \"cannot find -lcudadevrt\"",
                     cd_cmake_root_of(picked, picked->settings));
     cd_fix_cmake_toolkit(finding, picked, toolkit);

@@ -212,6 +212,10 @@ static cd_invocation invocation_of(cd_toolchain *picked, cd_choice compiler, cd_
 
 static cd_choice toolkit_for_other_compiler(const cd_toolchain *picked)
 {
+    /* A build folder keeps the toolkit that it was made with. */
+    cd_choice identified = cd_cmake_variable(picked, "CMAKE_CUDA_COMPILER_LIBRARY_ROOT");
+    if (identified.named)
+        return (cd_choice){.source = "the build folder", .from_file = true, .path = identified.named};
     cd_choice choice = cd_search_nvcc(picked, CD_OTHER_COMPILER_SEARCH, false);
     const cd_toolkit *toolkit = cd_toolkit_of_nvcc(picked, choice.path);
     cd_choice hint = cd_toolkit_root_hint(picked);

@@ -51,7 +51,7 @@ static void read_identification(const cd_project_reading *reading, cd_cmake_cach
         const char *value = statement->words.items[1]->text;
         if (cd_equals(name, "CMAKE_CUDA_COMPILER_VERSION"))
             cache->cuda_version = cd_version_parse(value);
-        else if (cd_equals(name, "CMAKE_CUDA_HOST_COMPILER") ||
+        else if (cd_is_one_of(name, "CMAKE_CUDA_HOST_COMPILER CMAKE_CUDA_COMPILER_LIBRARY_ROOT") ||
                  (cd_equals(name, "CMAKE_CUDA_COMPILER") && !cd_is_cmake_false(value)))
             *CD_ADD(arena, entries) =
                 (cd_cmake_setting){cd_format(arena, CD_IDENTIFIED "%s", name), value, label, CD_BY_CACHE, false};

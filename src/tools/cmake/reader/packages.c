@@ -313,6 +313,9 @@ static void keep_identified(cd_reader *reader)
         keep(reader, "CMAKE_CUDA_COMPILER",
              (cd_binding){nvcc->value, nvcc->source, CD_BY_CACHE,
                           cd_binding_of(reader, "CMAKE_CUDA_COMPILER").searched});
+    const cd_cmake_setting *root = cd_setting_named(cached, CD_IDENTIFIED "CMAKE_CUDA_COMPILER_LIBRARY_ROOT");
+    if (root && cd_path_is_absolute(reader->os, root->value) && !cd_is_remote_path(reader->os, root->value))
+        keep(reader, "CMAKE_CUDA_COMPILER_LIBRARY_ROOT", (cd_binding){root->value, root->source, CD_BY_CACHE, false});
     if (host) {
         keep(reader, "CMAKE_CUDA_HOST_COMPILER", (cd_binding){host->value, host->source, CD_BY_CACHE, false});
         keep(reader, "ENV{CUDAHOSTCXX}", (cd_binding){"", host->source, CD_BY_CACHE, false});
