@@ -36,6 +36,17 @@ static void retry_as_tool_advises(cd_app *app, const cd_build_tool *tool, cd_str
     *command = retry.command;
 }
 
+/* Unrehearsed, Make and its like tell nothing, and may start any build. */
+static const cd_build_tool *take_tool_of(cd_app *app, cd_strings command)
+{
+    cd_build build = app->options.build;
+    const cd_build_tool *tool = cd_infer_build(app->arena, app->host->os, command, &build);
+    if (tool && tool->traits & CD_IS_ONLY_REHEARSED && (build.quick || app->host->os != CD_LINUX))
+        return NULL;
+    app->options.build = build;
+    return tool;
+}
+
 int cd_command_run(cd_app *app)
 {
     cd_host *host = app->host;
@@ -46,7 +57,7 @@ int cd_command_run(cd_app *app)
         (void)cd_complain(app, "run needs a command, as in: cudadoctor run -- cmake -B build");
         return EXIT_NOT_STARTED;
     }
-    const cd_build_tool *tool = cd_infer_build(app->arena, host->os, command, &options->build);
+    const cd_build_tool *tool = take_tool_of(app, command);
     if (!cd_prepare_build(app))
         return EXIT_NOT_STARTED;
 

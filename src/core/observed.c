@@ -70,7 +70,8 @@ static void forget_predictions(cd_toolchain *picked)
 void cd_take_observed_invocation(cd_toolchain *picked)
 {
     const cd_rehearsal *rehearsal = cd_rehearsal_of(picked);
-    if (cd_is_observed(picked) || rehearsal->without_cuda)
+    if (cd_is_observed(picked) || rehearsal->without_cuda || rehearsal->stop.stage > CD_CONFIGURING ||
+        (rehearsal->listed && picked->facts->trial.status == CD_PASSED))
         forget_predictions(picked);
     if (cd_is_observed(picked))
         picked->invocation = invocation_of(picked, rehearsal->commands.items[0]);

@@ -25,7 +25,7 @@ static void run_checks(const cd_toolchain *picked, cd_check *const *checks, cd_f
 static const char *excuse_for(const cd_toolchain *picked, cd_rule_id rule)
 {
     if (cd_rehearsal_of(picked)->without_cuda && !cd_asks_beyond_command(&picked->facts->build))
-        return "this command builds no CUDA code; if it should, this is why CUDA was dropped";
+        return "this command builds no CUDA code; if it should, this may be why CUDA was dropped";
     return picked->tool->excuse && !cd_is_observed(picked) ? picked->tool->excuse(picked, rule) : NULL;
 }
 

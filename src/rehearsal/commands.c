@@ -6,7 +6,7 @@
 
 enum { LARGEST_OPTIONS_FILE = 4 * 1024 * 1024, MOST_COMMANDS = 200000 };
 
-static const char idle_programs[] = ": true set rm mkdir rmdir chmod strip ranlib make gmake }";
+static const char idle_programs[] = ": true set rm mkdir rmdir chmod strip make gmake }";
 static const char source_endings[] = "cu c cc cpp cxx c++ C";
 static const char phases[] = "-c --compile -dc --device-c -dw --device-w -ptx --ptx -cubin --cubin -fatbin --fatbin "
                              "-optix-ir --optix-ir -ltoir --ltoir -cuda --cuda -lib --lib -S -E --preprocess -M -MM "
@@ -34,12 +34,17 @@ static const char *ending_of(const char *word)
     return dot && word[0] != '-' ? dot + 1 : NULL;
 }
 
-/* gcc, c++, clang++-19 and x86_64-linux-gnu-g++-12. */
-static bool is_plain_compiler(cd_arena *arena, const char *name)
+/* "g++" for x86_64-linux-gnu-g++-12. */
+static const char *plain_name(cd_arena *arena, const char *name)
 {
     cd_strings parts = cd_words(arena, name, "-");
-    size_t count = parts.count - (parts.count && cd_is_digit(parts.items[parts.count - 1][0]));
-    return count && cd_is_one_of(parts.items[count - 1], "cc c++ gcc g++ clang clang++");
+    bool has_version = parts.count && cd_is_digit(parts.items[parts.count - 1][0]);
+    return cd_item(parts, parts.count - 1 - has_version);
+}
+
+static bool is_plain_compiler(cd_arena *arena, const char *name)
+{
+    return cd_is_one_of(plain_name(arena, name), "cc c++ gcc g++ clang clang++");
 }
 
 static bool is_compiler(cd_arena *arena, const char *name)
@@ -82,11 +87,20 @@ void cd_plan_opaque(cd_plan *plan, const char *text)
     cd_put_format(&plan->opaque, "%s \n", cd_lower(plan->survey->arena, text));
 }
 
+/* ar, x86_64-linux-gnu-gcc-ar-12 or llvm-ranlib, perhaps behind a launcher. */
+static bool archives(const cd_plan *plan, cd_strings words)
+{
+    for (size_t i = 0; i < words.count && words.items[i][0] != '-'; i++)
+        if (cd_is_one_of(plain_name(plan->survey->arena, name_of(plan, words.items[i])), "ar ranlib"))
+            return true;
+    return false;
+}
+
 /* CMake's own bookkeeping, and archiving, whose result is noted. */
 static bool is_idle(cd_plan *plan, cd_strings words, cd_build_command *command)
 {
     const char *name = name_of(plan, words.items[0]);
-    if (cd_equals(name, "ar") || cd_contains(name, "-ar")) {
+    if (archives(plan, words)) {
         CD_EACH (const char, word, words)
             command->output = command->output || !cd_ends_with(word, ".a") ? command->output : word;
         return true;
@@ -96,7 +110,7 @@ static bool is_idle(cd_plan *plan, cd_strings words, cd_build_command *command)
         return (cd_starts_with(action, "cmake_") && !cd_contains(action, "autogen")) ||
                cd_is_one_of(action, "echo rm remove make_directory") || cd_strings_has(words, "--check-build-system") ||
                cd_ends_with(cd_item_after(words, "-P"), "cmake_clean_target.cmake");
-    return cd_is_one_of(name, idle_programs) || cd_contains(name, "-ranlib");
+    return cd_is_one_of(name, idle_programs);
 }
 
 /* The compiler is the last such program before the first option. 0 if there is none. */

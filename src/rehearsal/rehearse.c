@@ -170,9 +170,7 @@ cd_invocation cd_invoke_unrehearsed(cd_toolchain *picked)
 bool cd_retry_as_default_build(const cd_toolchain *judged, const cd_findings *findings, cd_retry *retry)
 {
     (void)findings;
-    const cd_facts *facts = judged->facts;
-    if (!retry->build.tool_inferred || cd_is_observed(judged) || facts->rehearsal.stop.stage > CD_CONFIGURING ||
-        (facts->rehearsal.listed && facts->rehearsal.without_cuda))
+    if (!retry->build.tool_inferred || cd_is_observed(judged) || judged->facts->rehearsal.stop.stage)
         return false;
     retry->build.tool = NULL;
     retry->build.tool_named = false;

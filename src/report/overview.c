@@ -49,7 +49,7 @@ static const char *libraries_text(const cd_toolchain *picked)
         if (answer == CD_YES)
             cd_strings_add_once(arena, &present, component->title);
         else if (answer == CD_NO && is_expected)
-            cd_strings_add_once(arena, &absent, component->title);
+            cd_strings_add_once(arena, &absent, cd_or(cd_after_prefix(component->title, "the "), component->title));
     }
     if (!absent.count)
         return present.count ? cd_join(arena, present, ", ") : NULL;

@@ -41,8 +41,9 @@ const cd_build_tool *cd_infer_build(cd_arena *arena, cd_os os, cd_strings comman
             /* A tool that reads projects may find there that the build is another's, as CMake's generators show. */
             build->tool_named = !tool->project_files;
         }
+        /* Arguments that nothing reads are kept out of the report. */
         if (build->tool == tool && !build->command.count)
-            build->typed = cd_strings_copy(arena, command);
+            build->typed = cd_strings_copy(arena, cd_items_between(command, 0, tool->rehearse ? command.count : 1));
         return tool;
     }
     return NULL;

@@ -176,6 +176,24 @@ def test_compiler_that_is_named_only_under_a_false_condition(m):
     agree(m, "nvcc-not-on-path", CONFIGURE)
 
 
+def test_search_for_nvcc_that_cmake_was_seen_to_fail(m):
+    """With CUDA as its first language, CMake does not know the system's folders yet."""
+    m.wrapper("/usr/local/bin/nvcc", layouts.installer(m, on_path=False) / "bin/nvcc")
+    m.env["PATH"] = "/usr/bin"
+    m.write("CMakeLists.txt", PLAIN)
+    agree(m, "nvcc-not-on-path", CONFIGURE)
+
+
+def test_clang_with_relocatable_code_and_warnings_as_errors(m):
+    layouts.installer(m)
+    m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE -Wall -Wold-style-cast -Werror)\n"
+                                      "set_target_properties(k PROPERTIES CUDA_SEPARABLE_COMPILATION ON)\n")
+    m.write("k.cu", "#include <cuda_fp16.h>\n" + KERNEL)
+    command = [toolchain("cmake-4") / "bin/cmake", "-B", "build", "-DCMAKE_CUDA_COMPILER=clang++-19"]
+    report = agree(m, None, command, BUILD)
+    assert "Clang 19" in row(report, "CUDA compiler")["text"] and "1 source" in row(report, "Rehearsal")["text"]
+
+
 def test_project_that_goes_on_without_cuda(m):
     layouts.installer(m)
     m.env["CUDAHOSTCXX"] = "/usr/bin/g++-99"
@@ -191,7 +209,9 @@ def test_launcher_that_starts_nvcc_for_cxx(m):
     m.script("launch", 'compiler=$1; shift; exec nvcc -x cu -ccbin "$compiler" "$@"')
     m.write("k.cpp", KERNEL)
     m.write("CMakeLists.txt", f"{HEAD}project(p CXX)\nadd_library(k k.cpp)\n"
-                              "set_target_properties(k PROPERTIES RULE_LAUNCH_COMPILE ${CMAKE_SOURCE_DIR}/launch)\n")
+                              "set_target_properties(k PROPERTIES RULE_LAUNCH_COMPILE ${CMAKE_SOURCE_DIR}/launch\n"
+                              '  RULE_LAUNCH_LINK "${CMAKE_SOURCE_DIR}/pass /usr/bin/c++")\n')
+    m.script("pass", 'shift; exec "$@"')
     m.env["CXX"] = "g++"
     assert "NVCC_APPEND_FLAGS" in cure(m, "host-compiler-unsupported", CONFIGURE, BUILD)
 
@@ -367,7 +387,7 @@ def test_meson(m):
     m.write("meson_options.txt", "option('blas', type: 'boolean', value: false)\n")
     m.write("meson.build", "project('p', 'cuda')\nmodules = get_option('blas') ? ['cublas'] : []\n"
                            "executable('k', 'k.cu', dependencies: dependency('cuda', modules: modules))\n")
-    agree(m, "cublas-missing", ["meson", "setup", "build", "-D", "blas=true"])
+    agree(m, "cublas-missing", ["meson", "setup", "build", "-D", "blas=true"], ["ninja", "-C", "build"])
     report = agree(m, None, ["meson", "setup", "--buildtype", "release", "build"], ["ninja", "-C", "build"])
     assert "compiled and linked" in row(report, "Rehearsal")["text"]
 

@@ -5,6 +5,7 @@
 #include "core/build_tool.h"
 #include "core/files.h"
 #include "core/fit.h"
+#include "core/observed.h"
 
 #include <string.h>
 
@@ -57,7 +58,8 @@ bool cd_nvcc_name_host_compiler(cd_finding *finding, const cd_toolchain *picked,
     } else if (choice->named && !choice->variable) {
         if (flags_can_carry && !choice->from_file)
             set_ccbin_flag(finding, picked, "NVCC_APPEND_FLAGS", path);
-        return false;
+        /* Which of its options a rehearsed build takes its -ccbin from is unknown. */
+        return flags_can_carry && cd_is_observed(picked);
     } else if (choice->origin == CD_IN_OWN_VARIABLE || (!flags_can_carry && cd_version_at_least(version, 12, 6))) {
         if (by_flags)
             set_ccbin_flag(finding, picked, choice->variable, NULL);

@@ -61,6 +61,7 @@ static const cd_field cmake_fields[] = {
     CD_RECORDS(cd_cmake_facts, others, cd_part_shape),
     CD_RECORD(cd_cmake_facts, cache, cache_shape),
     CD_RECORDS(cd_cmake_facts, nearby_caches, cache_shape),
+    CD_FIELD(cd_cmake_facts, found_no_compiler, FLAG),
 };
 static const cd_shape cmake_shape = CD_SHAPE(cd_cmake_facts, cmake_fields);
 const cd_section cd_cmake_section = {"cmake", &cmake_shape};

@@ -79,6 +79,7 @@ typedef struct cd_cmake_facts {
     cd_cmake_project project;
     cd_cmake_cache cache;                  /* of the judged build folder */
     CD_LIST(cd_cmake_cache) nearby_caches; /* the build folders inside a judged source folder */
+    bool found_no_compiler;                /* a rehearsed configure step searched for a CUDA compiler in vain */
 } cd_cmake_facts;
 
 extern const cd_section cd_cmake_section;

@@ -94,7 +94,7 @@ static void ask_generator(cd_plan *plan, const cd_project_reading *reading, cons
 }
 
 /* Only a search leaves the compiler in the cache as a file path, so the project did not name one after all. */
-static void drop_guess_at_compiler(cd_plan *plan, const cd_project_reading *reading)
+static void note_search_for_compiler(cd_plan *plan, const cd_project_reading *reading)
 {
     cd_cmake_settings entries = cache_in(reading, plan->scratch);
     const cd_cmake_setting *found = cd_setting_named(&entries, "CMAKE_CUDA_COMPILER");
@@ -104,6 +104,7 @@ static void drop_guess_at_compiler(cd_plan *plan, const cd_project_reading *read
         if (!found || !found->searched || setting->value || !cd_equals(setting->name, found->name))
             cmake->project.settings.items[kept++] = setting;
     cmake->project.settings.count = kept;
+    cmake->found_no_compiler = found && cd_equals(found->value, "CMAKE_CUDA_COMPILER-NOTFOUND");
 }
 
 /* CMake looks for a relative toolchain file in the build folder first. */
@@ -136,7 +137,7 @@ static void configure(cd_plan *plan, const cd_toolchain *picked, const cd_projec
     if (plan->is_whole)
         ask_generator(plan, reading, plan->scratch, (cd_strings){0});
     else
-        drop_guess_at_compiler(plan, reading);
+        note_search_for_compiler(plan, reading);
 }
 
 static cd_strings targets_in(cd_arena *arena, cd_strings arguments)

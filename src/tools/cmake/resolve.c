@@ -140,6 +140,8 @@ static cd_choice language_nvcc(const cd_toolchain *picked)
     const cd_cmake_setting *set = cd_setting_named(&project_of(picked)->settings, "CMAKE_CUDA_COMPILER");
     if (choice.named)
         return choice;
+    if (cd_cmake_in(picked->facts)->found_no_compiler && !cd_choose_from_path(picked, "nvcc").path)
+        return cd_choose_from_path(picked, "nvcc");
     choice = cd_search_nvcc(picked, CD_LANGUAGE_SEARCH, false);
     /* A project that works out the compiler by itself mostly takes the toolkit's. */
     if (set && !set->value) {

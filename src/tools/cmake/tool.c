@@ -24,7 +24,8 @@ const char *cd_describe_cmake(const cd_toolchain *picked)
         cd_strings_add(arena, &details, cd_format(arena, "project %s", cmake->project.folder));
     if (cmake->project.cuda_option)
         cd_strings_add(arena, &details, cd_format(arena, "with -D%s=ON", cmake->project.cuda_option));
-    if (cmake->project.folder && !cd_project_uses_cuda(&cmake->project) && !cd_rehearsal_of(picked)->listed)
+    if (cmake->project.folder && !cd_project_uses_cuda(&cmake->project) && !cd_rehearsal_of(picked)->listed &&
+        !cd_rehearsal_of(picked)->stop.stage)
         cd_strings_add(arena, &details, "judged as if it enabled CUDA");
     if (details.count)
         cd_put_format(&row, " (%s)", cd_join(arena, details, ", "));

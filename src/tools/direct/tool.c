@@ -66,6 +66,11 @@ static void rehearse(cd_plan *plan, const cd_toolchain *picked)
     const cd_build *build = &picked->facts->build;
     if (build->command_from_file || build->nvcc || build->ccbin || picked->cuda->obstacle(plan->survey, picked))
         return;
+    if (picked->options.options_files.count) {
+        if (has_left_out_options(picked))
+            cd_leave_unjudged(plan, "An options file can name programs, so only the safe options were tried.");
+        return;
+    }
     cd_strings words = cd_strings_copy(picked->arena, build->command);
     words.items[0] = picked->cuda_choice.path;
     /* A command with no files asks only about its options. */
