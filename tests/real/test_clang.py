@@ -123,15 +123,15 @@ def runtime_in_a_response_file(m):
     m.write("link.rsp", " ".join(RUNTIME))
 
 
-def build_folder_is_current(m, report):
-    m.prepend_path(layouts.installer(m, "13.2", on_path=False) / "bin")
-    result = m.doctor("check", "--quick", "--json", "--project", "build", env={"CUDACXX": None})
+def build_folder_keeps_its_toolkit(m, report):
+    another_first = {"CUDACXX": None, "PATH": f"{layouts.installer(m, '13.2', on_path=False)}/bin:/usr/bin"}
+    result = m.doctor("check", "--quick", "--json", "--project", "build", env=another_first)
     built = result.json()
-    assert result.code == 0 and "cmake-cache-stale" not in ids(built)
+    assert result.code == 0 and "keeps CUDA 12.4" in finding(built, "cmake-cache-stale")["message"]
     assert [attempt["installation"] for attempt in built["facts"]["clang"]["attempts"]] == [ROOT]
 
 
-@case(build=CMAKE, then=build_folder_is_current)
+@case(build=CMAKE, then=build_folder_keeps_its_toolkit)
 def cmake_4_with_clang_19_and_cuda_12(m):
     cuda_12(m)
     layouts.cmake(m, "cmake-4")
