@@ -61,16 +61,18 @@ static void toolkit_not_found(const cd_toolchain *picked, cd_findings *out, cons
     if (cd_fix_by_working_pair(finding, picked))
         return;
     const cd_toolkit *other = NULL;
+    const cd_toolkit *any = NULL;
     CD_EACH (const cd_toolkit, toolkit, picked->facts->toolkits) {
+        any = any ? any : toolkit;
         const cd_clang_attempt *attempt = cd_clang_attempt_of(cd_with_toolkit(picked, toolkit));
         other = !other && attempt && attempt->installation ? toolkit : other;
     }
     if (other)
         cd_fix_use_toolkit(finding, picked, other);
-    else if (picked->facts->toolkits.count)
+    else if (any)
         cd_fix_summary(finding,
                        "Install a toolkit with NVIDIA's installer or packages: Clang does not know the layout of %s",
-                       picked->facts->toolkits.items[0]->root);
+                       any->root);
     else
         cd_fix_install_toolkit(finding, picked, (cd_version){0});
 }
@@ -284,7 +286,7 @@ void cd_judge_clang(const cd_toolchain *picked, cd_findings *out)
     } else if (attempt) {
         if (attempt->compiles == CD_NO)
             name_failure(&(failure){picked, attempt, out, clang});
-        if (attempt->untrusted && !picked->compiler->untrusted)
+        if (attempt->untrusted && picked->compiler && !picked->compiler->untrusted)
             toolkit_not_started(picked, out);
         headers_of_another_release(picked, out);
         runtime_not_linked(picked, out);
