@@ -14,6 +14,7 @@ typedef struct cd_cuda_compiler {
     const char *compiler_row;  /* what the overview calls the compiler of the host code */
     const cd_section *section; /* NULL if it has no facts of its own */
     bool has_separate_host_compiler;
+    const char *one_pass_option; /* without which its -M would write a list for each architecture; may be NULL */
 
     /* By the program's file name, in lower case and without ".exe". */
     bool (*recognizes)(const char *name);

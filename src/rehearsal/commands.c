@@ -222,6 +222,10 @@ cd_build_command *cd_plan_command(cd_plan *plan, cd_strings words, const char *f
         command->kind = CD_IDLE_COMMAND;
     else if (head && plan->commands.count < MOST_COMMANDS)
         read_compiler_command(plan, words, head, command);
+    /* What a Makefile prints with $(info) stands among its commands, but names no program. */
+    if (command->kind == CD_OPAQUE_COMMAND && !cd_path_has_folder(CD_LINUX, words.items[0]) &&
+        !cd_locate(plan, &plan->env, folder, words.items[0]))
+        command->kind = CD_IDLE_COMMAND;
 
     if (command->output)
         cd_table_add(&plan->made, name_of(plan, command->output), command);

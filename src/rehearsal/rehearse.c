@@ -86,7 +86,7 @@ static bool note_opaque_steps(cd_plan *plan)
     cd_strings steps = cd_lines(plan->survey->arena, cd_buffer_text(&plan->opaque));
     int count = 0;
     CD_EACH (const char, step, steps)
-        count += cd_contains(step, "nvcc ") || cd_contains(step, ".cu.o") ||
+        count += (cd_contains(step, "nvcc ") && cd_contains(step, " -")) || cd_contains(step, ".cu.o") ||
                  (cd_contains(step, ".cu ") && cd_contains(step, " -c "));
     if (count)
         cd_leave_unjudged(plan,

@@ -108,12 +108,30 @@ static void installed_but_not_found(const cd_toolchain *picked, cd_findings *out
     cd_fix_change(f, CD_PREPEND, variable, cd_real_path(picked->facts, found.folder));
 }
 
+static void foreign_header(const cd_toolchain *picked, cd_findings *out)
+{
+    const char *header = stop_of(picked)->foreign_header;
+    if (!header || !picked->toolkit)
+        return;
+    const cd_component *component = cd_component_of_file(cd_path_name(picked->arena, picked->os, header));
+    cd_finding *f =
+        cd_add_finding(out, CD_TOOLKIT_VERSION_SKEW, CD_ERROR, "%s is no part of %s, and does not compile with it",
+                       header, cd_toolkit_title(picked->arena, picked->toolkit));
+    f->subject = header;
+    quote_error(f, picked);
+    if (component)
+        cd_fix_install_part(f, picked, component->title, component->packages);
+    else
+        cd_fix_summary(f, "Install that library for this toolkit");
+}
+
 void cd_judge_rehearsal(const cd_toolchain *picked, cd_findings *out)
 {
     if (!stop_of(picked)->stage)
         return;
     launcher_missing(picked, out);
     toolkit_too_old(picked, out);
+    foreign_header(picked, out);
     installed_but_not_found(picked, out);
 }
 

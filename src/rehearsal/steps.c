@@ -1,14 +1,16 @@
 /* Trying the build's own commands: on the trial in place of its sources, and on real sources to list their headers. */
+#include "compilers/registry.h"
 #include "rehearsal/parts.h"
 
 #include <string.h>
 
-enum { MOST_SHAPES = 8, MOST_LINKS = 12, MOST_LINK_ARGUMENTS = 100 };
+enum { MOST_SHAPES = 8, MOST_LINKS = 12, MOST_LINK_ARGUMENTS = 100, LARGEST_RULE = 1024 * 1024 };
 
 typedef struct attempt {
     cd_stage stage;
     cd_build_command *command;
     const char *subject;
+    const char *foreign_header; /* that the trial includes */
     const char *product;
     const cd_job *job; /* NULL if its program was not found */
 } attempt;
@@ -63,22 +65,60 @@ static const char *shown(const run *r, const cd_build_command *command, const ch
     return cd_or(cd_after_prefix(path, cd_format(r->arena, "%s/", here)), path);
 }
 
-static void start_compile(run *r, cd_build_command *shape)
+static void start_compile(run *r, cd_build_command *shape, const char *foreign_header)
 {
     const char *like = shape->sources.items[0];
     CD_EACH (const char, source, shape->sources)
         like = cd_ends_with(source, ".cu") ? source : like;
     /* A header that the command includes first may use the name too. */
     const char *text = cd_format(r->arena, "#define kernel cudadoctor_kernel\n%s", cd_trial_source);
-    const char *source = cd_write_source(r->plan, "rehearsal", like, text);
-    attempt wanted = {CD_COMPILING_TRIAL, shape, shown(r, shape, like)};
+    if (foreign_header)
+        text = cd_format(r->arena, "#include \"%s\"\n%s", foreign_header, text);
+    const char *source =
+        cd_write_source(r->plan, cd_format(r->arena, "rehearsal%d", (int)r->attempts.count), like, text);
+    attempt wanted = {CD_COMPILING_TRIAL, shape, shown(r, shape, like), foreign_header};
     start(r, wanted, CD_STRINGS(r->arena, source, shape->phase), shape->phase ? ".o" : "");
 }
 
 static void start_listing(run *r, const cd_chosen_source *source)
 {
     attempt wanted = {CD_LISTING_HEADERS, source->command, shown(r, source->command, source->name)};
-    start(r, wanted, CD_STRINGS(r->arena, "-M", source->name), ".d");
+    const cd_cuda_compiler *compiler = cd_compiler_named(r->arena, CD_LINUX, cd_compiler_of(source->command));
+    const char *option = compiler && source->command->compiles_cuda ? compiler->one_pass_option : NULL;
+    start(r, wanted, CD_STRINGS(r->arena, "-M", source->name, option), ".d");
+}
+
+/* A math library's header that the compiler found elsewhere than the runtime's may be of another release. */
+static const char *foreign_header_in(const run *r, const attempt *listing)
+{
+    cd_survey *survey = r->plan->survey;
+    const char *rule = cd_read_text(survey->host, r->arena, listing->product, LARGEST_RULE);
+    cd_strings files = cd_words(r->arena, cd_or(rule, ""), " \\\r\n");
+    const char *own_folder = NULL;
+    CD_EACH (const char, file, files) {
+        const char *name = cd_path_name(r->arena, CD_LINUX, file);
+        const cd_component *component = cd_component_of_file(name);
+        if (cd_equals(name, "cuda_runtime.h"))
+            own_folder = cd_folder_of(survey, file);
+        bool is_math = component && (component->group == CD_GROUP_CUBLAS || component->group == CD_GROUP_MATH);
+        if (own_folder && is_math && file[0] == '/' && cd_equals(name, component->header) &&
+            !cd_is_file(survey, cd_path_in(survey, own_folder, name)))
+            return file;
+    }
+    return NULL;
+}
+
+static void try_foreign_header(run *r)
+{
+    for (size_t i = 0; i < r->judged; i++) {
+        const attempt *done = r->attempts.items[i];
+        bool lists_cuda = done->stage == CD_LISTING_HEADERS && done->command->compiles_cuda;
+        const char *header = lists_cuda ? foreign_header_in(r, done) : NULL;
+        if (header) {
+            start_compile(r, done->command, header);
+            return;
+        }
+    }
 }
 
 static bool is_relocatable(const cd_build_command *shape)
@@ -119,6 +159,12 @@ static bool is_excused(const run *r, const attempt *failed, const cd_stop *stop,
     if (file && may_be_made(r, file, stop->components.count > 0)) {
         cd_leave_unjudged(r->plan, "%s needs %s%s, which does not exist, but which the build may make first.",
                           failed->subject, stop->header ? "" : "-l", file);
+        return true;
+    }
+    bool has_exited = failed->job && failed->job->state == CD_JOB_EXITED;
+    /* Any other failure may come from how it was asked. */
+    if (failed->stage == CD_LISTING_HEADERS && has_exited && !file && !cd_contains(output, "#error")) {
+        cd_leave_unjudged(r->plan, "The compiler would not list the headers of %s.", failed->subject);
         return true;
     }
     bool lacks_runtime = cd_contains(output, "undefined reference to `cuda") || cd_contains(output, "to `__cuda");
@@ -163,6 +209,7 @@ static bool stops_at(run *r, const attempt *failed)
         stop.stage = CD_LINKING_TRIAL;
         stop.link_arguments = search_arguments(r, command);
     }
+    stop.foreign_header = stop.header || stop.library ? NULL : failed->foreign_header;
     stop.launcher = !job && command->head.count > 1 ? program : NULL;
     cd_record_stop(r->plan, stop, output);
     return true;
@@ -207,11 +254,13 @@ cd_build_command *cd_try_commands(cd_plan *plan, cd_build_commands shapes, cd_bu
     run r = {.plan = plan, .arena = plan->survey->arena};
     size_t shape_count = plan->only_headers ? 0 : within_budget(plan, shapes, MOST_SHAPES, "CUDA compile");
     for (size_t i = 0; i < shape_count; i++)
-        start_compile(&r, shapes.items[i]);
+        start_compile(&r, shapes.items[i], NULL);
     CD_EACH (const cd_chosen_source, source, sources)
         start_listing(&r, source);
     const attempt *failed = finish(&r);
 
+    if (!failed)
+        try_foreign_header(&r);
     size_t link_count = failed || plan->only_headers ? 0 : within_budget(plan, links, MOST_LINKS, "link");
     for (size_t i = 0; i < link_count; i++)
         start_link(&r, links.items[i]);

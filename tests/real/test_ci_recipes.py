@@ -128,7 +128,8 @@ def test_the_cmake_step(runner):
     ("-DCMAKE_CUDA_ARCHITECTURES=86;120", "arch-unsupported"),
 ], ids=["ccbin", "clang", "architectures"])
 def test_the_cmake_step_judges_the_options_that_cmake_was_given(runner, option, error):
-    layouts.installer(runner)
+    include = layouts.installer(runner) / layouts.TARGET / "include"
+    runner.copy(toolchain("curand-12.4") / layouts.TARGET / "include", include)
     layouts.gcc(runner, 14, default=True)
     runner.write("CMakeLists.txt", recipe("Before CMake enables CUDA").replace("enable_language(CUDA)", ""))
     result = runner.run([toolchain("cmake-4") / "bin/cmake", "-B", "build", option])

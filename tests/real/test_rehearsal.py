@@ -185,7 +185,7 @@ def test_search_for_nvcc_that_cmake_was_seen_to_fail(m):
 
 
 def test_clang_with_relocatable_code_and_warnings_as_errors(m):
-    layouts.installer(m)
+    m.copy(toolchain("curand-12.4") / layouts.TARGET / "include", layouts.installer(m) / layouts.TARGET / "include")
     m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE -Wall -Wold-style-cast -Werror)\n"
                                       "set_target_properties(k PROPERTIES CUDA_SEPARABLE_COMPILATION ON)\n")
     m.write("k.cu", "#include <cuda_fp16.h>\n" + KERNEL)
@@ -323,6 +323,15 @@ def test_headers_of_the_real_source(m, lines, error):
     layouts.installer(m)
     m.write("inner.h", "#include <no_such_library.h>\n")
     m.write("k.cu", f"{lines}\n{KERNEL}")
+    makefile(m, "nvcc -ptx k.cu -o k", before="$(info Found nvcc - good)")
+    agree(m, error, ["make"])
+
+
+@pytest.mark.parametrize("release, error", [("12.0", "toolkit-version-skew"), ("12.6", None)])
+def test_library_header_from_outside_the_toolkit(m, release, error):
+    layouts.installer(m, release)
+    m.write("/usr/local/include/cublas_v2.h", "#include <cuda_runtime.h>\ncudaGraphEdgeData since_cuda_12_3;\n")
+    m.write("k.cu", "#include <cublas_v2.h>\n")
     makefile(m, "nvcc -ptx k.cu -o k")
     agree(m, error, ["make"])
 

@@ -42,6 +42,7 @@ const cd_cuda_compiler cd_clang_compiler = {
     .title = "Clang",
     .compiler_row = "CUDA compiler",
     .section = &cd_clang_section,
+    .one_pass_option = "--cuda-host-only",
     .recognizes = recognizes,
     .resolve = cd_resolve_clang,
     .resolve_with = cd_resolve_clang_with,

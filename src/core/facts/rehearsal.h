@@ -22,8 +22,9 @@ typedef struct cd_stop {
     const char *header;      /* each of these three was not found */
     const char *library;
     const char *launcher;
-    cd_strings components;     /* that the error names */
-    cd_strings link_arguments; /* the -L and -l of a link that failed */
+    const char *foreign_header; /* a CUDA library's, from outside the toolkit, that does not compile with it */
+    cd_strings components;      /* that the error names */
+    cd_strings link_arguments;  /* the -L and -l of a link that failed */
 } cd_stop;
 
 typedef struct cd_rehearsal {
