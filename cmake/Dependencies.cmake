@@ -1,4 +1,4 @@
-# Defines cudadoctor_dependencies: cJSON and libcurl, either the system's or static ones.
+# Defines cudadoctor_dependencies: cJSON, libcurl and libarchive, either the system's or static ones.
 set(CD_STATIC_LIBRARIES "" CACHE PATH "A folder with one installed static library per subfolder, from scripts/build")
 
 if(CD_STATIC_LIBRARIES)
@@ -15,13 +15,24 @@ if(CD_STATIC_LIBRARIES)
 endif()
 
 find_package(cJSON MODULE REQUIRED)
-find_package(CURL 7.62 REQUIRED)
+find_package(CURL 7.66 REQUIRED)
+find_package(LibArchive 3.3.3 REQUIRED)
 add_library(cudadoctor_dependencies INTERFACE)
-target_link_libraries(cudadoctor_dependencies INTERFACE cJSON::cJSON CURL::libcurl)
+target_link_libraries(cudadoctor_dependencies INTERFACE cJSON::cJSON CURL::libcurl LibArchive::LibArchive)
+
+# Without this, archive.h declares its functions as imported from a DLL.
+if(CD_STATIC_LIBRARIES OR VCPKG_TARGET_TRIPLET MATCHES "-static")
+    target_compile_definitions(cudadoctor_dependencies INTERFACE LIBARCHIVE_STATIC)
+endif()
 
 if(NOT CD_STATIC_LIBRARIES)
     return()
 endif()
+
+list(TRANSFORM static_prefixes APPEND /lib OUTPUT_VARIABLE static_folders)
+target_link_directories(cudadoctor_dependencies INTERFACE ${static_folders})
+set_property(TARGET LibArchive::LibArchive APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+    "-Wl,--push-state,-Bstatic -lzstd -llzma -lbz2 -lz -Wl,--pop-state")
 
 if(WIN32)
     set(curl_needs ws2_32 crypt32 secur32 bcrypt iphlpapi advapi32 -static)

@@ -12,6 +12,11 @@ curl_options=(
     -DCURL_CA_BUNDLE=none -DCURL_CA_PATH=none
 )
 cjson_options=(-DENABLE_CJSON_TEST=OFF -DENABLE_CUSTOM_COMPILER_FLAGS=OFF)
+# Of the optional libraries, this leaves zlib, xz, bzip2 and zstd.
+libarchive_options=(
+    -DENABLE_{TAR,CPIO,CAT,UNZIP,TEST,WERROR}=OFF
+    -DENABLE_{OPENSSL,CNG,LIBB2,LZ4,LIBXML2,EXPAT,PCREPOSIX,PCRE2POSIX,XATTR,ACL,ICONV}=OFF
+)
 
 # Unpacks source package $1 into the folder $2, through a private copy of the machine's package sources.
 fetch_source() {
@@ -42,11 +47,18 @@ build_library() {
     rm -rf "$work"
     mkdir -p "$work"
     fetch_source "$package" "$work/source"
-    quietly cmake -S "$work/source" -B "$work/build" -G Ninja "${@:3}" -DCMAKE_BUILD_TYPE=MinSizeRel \
+    local project=$work/source
+    case $package in
+    bzip2) cp cmake/bzip2/CMakeLists.txt "$project" ;;
+    libzstd) project+=/build/cmake ;;
+    esac
+    quietly cmake -S "$project" -B "$work/build" -G Ninja "${@:3}" -DCMAKE_BUILD_TYPE=MinSizeRel \
         -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
         -DCMAKE_INSTALL_PREFIX="$work/install" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POLICY_VERSION_MINIMUM=3.5
     quietly cmake --build "$work/build" --target install
-    find "$work/source" -maxdepth 1 \( -name COPYING -o -name LICENSE \) -exec cp {} "$work/install/LICENSE" \;
+    # Some packages build a shared library too, which a linker would prefer.
+    find "$work/install" \( -name '*.so*' -o -name '*.dll*' \) -delete
+    find "$work/source" -maxdepth 1 \( -name COPYING -o -name LICENSE \) -exec cat {} + >"$work/install/LICENSE"
     mv "$work/install" "$prefix"
     rm -rf "$work"
 }
@@ -54,7 +66,7 @@ build_library() {
 # Leaves package $3, built by compiler $2 with the options that follow, where preset $1 looks for it.
 provide_library() {
     local preset=$1 compiler=$2 package=$3 options=${*:4} key
-    key=$({ "$compiler" --version && echo "${options/"$PWD"/}"; } | sha256sum)
+    key=$({ "$compiler" --version && echo "${options//"$PWD"/}"; } | sha256sum)
     local prefix=$cache/libraries/$preset-$package-${key:0:12}
     [[ -d $prefix ]] || with_lock libraries build_library "$prefix" "${@:3}"
     mkdir -p "build/libraries/$preset"
@@ -65,9 +77,10 @@ provide_linux_libraries() {
     provide_library "$1" "${CC:-cc}" cjson "${cjson_options[@]}"
     provide_library "$1" "${CC:-cc}" curl "${curl_options[@]}" -DCURL_USE_OPENSSL=ON \
         -DCURL_DISABLE_OPENSSL_AUTO_LOAD_CONFIG=ON
+    provide_library "$1" "${CC:-cc}" libarchive "${libarchive_options[@]}" "${@:2}"
 }
 
-# Selects conda-forge's GCC and static OpenSSL, which target RHEL 8's glibc.
+# Selects conda-forge's GCC, static OpenSSL and static compression libraries, which target RHEL 8's glibc.
 use_old_glibc() {
     local root=$cache/toolchains/glibc-2.28
     scripts/toolchains glibc-2.28
@@ -85,4 +98,11 @@ provide_windows_libraries() {
     provide_library windows-cross $compiler curl "$toolchain" "${curl_options[@]}" -DCURL_USE_SCHANNEL=ON \
         -DCURL_USE_OPENSSL=OFF -DENABLE_UNICODE=ON
     provide_library windows-cross $compiler cmocka "$toolchain" -DWITH_STATIC_LIB=ON -DWITH_EXAMPLES=OFF -DPICKY_DEVELOPER=OFF
+    provide_library windows-cross $compiler bzip2 "$toolchain"
+    provide_library windows-cross $compiler xz-utils "$toolchain" -DCREATE_XZ_SYMLINKS=OFF -DCREATE_LZMA_SYMLINKS=OFF
+    provide_library windows-cross $compiler libzstd "$toolchain" -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=OFF \
+        -DZSTD_LEGACY_SUPPORT=OFF -DZSTD_MULTITHREAD_SUPPORT=OFF
+    local built=$PWD/build/libraries/windows-cross
+    provide_library windows-cross $compiler libarchive "$toolchain" "${libarchive_options[@]}" \
+        "-DCMAKE_PREFIX_PATH=$built/bzip2;$built/xz-utils;$built/libzstd"
 }
