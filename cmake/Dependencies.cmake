@@ -12,6 +12,8 @@ if(CD_STATIC_LIBRARIES)
     endif()
     # curl's own CMake files would ask for the shared OpenSSL.
     set(CURL_NO_CURL_CMAKE ON)
+    # FindLibArchive does not know the name that the static library has on Windows.
+    find_library(LibArchive_LIBRARY NAMES archive archive_static)
 endif()
 
 find_package(cJSON MODULE REQUIRED)

@@ -47,12 +47,8 @@ build_library() {
     rm -rf "$work"
     mkdir -p "$work"
     fetch_source "$package" "$work/source"
-    local project=$work/source
-    case $package in
-    bzip2) cp cmake/bzip2/CMakeLists.txt "$project" ;;
-    libzstd) project+=/build/cmake ;;
-    esac
-    quietly cmake -S "$project" -B "$work/build" -G Ninja "${@:3}" -DCMAKE_BUILD_TYPE=MinSizeRel \
+    [[ ! -f cmake/libraries/$package.cmake ]] || cp "cmake/libraries/$package.cmake" "$work/source/CMakeLists.txt"
+    quietly cmake -S "$work/source" -B "$work/build" -G Ninja "${@:3}" -DCMAKE_BUILD_TYPE=MinSizeRel \
         -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
         -DCMAKE_INSTALL_PREFIX="$work/install" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POLICY_VERSION_MINIMUM=3.5
     quietly cmake --build "$work/build" --target install
@@ -100,9 +96,9 @@ provide_windows_libraries() {
     provide_library windows-cross $compiler cmocka "$toolchain" -DWITH_STATIC_LIB=ON -DWITH_EXAMPLES=OFF -DPICKY_DEVELOPER=OFF
     provide_library windows-cross $compiler bzip2 "$toolchain"
     provide_library windows-cross $compiler xz-utils "$toolchain" -DCREATE_XZ_SYMLINKS=OFF -DCREATE_LZMA_SYMLINKS=OFF
-    provide_library windows-cross $compiler libzstd "$toolchain" -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=OFF \
-        -DZSTD_LEGACY_SUPPORT=OFF -DZSTD_MULTITHREAD_SUPPORT=OFF
+    provide_library windows-cross $compiler libzstd "$toolchain"
     local built=$PWD/build/libraries/windows-cross
     provide_library windows-cross $compiler libarchive "$toolchain" "${libarchive_options[@]}" \
-        "-DCMAKE_PREFIX_PATH=$built/bzip2;$built/xz-utils;$built/libzstd"
+        "-DCMAKE_PREFIX_PATH=$built/bzip2;$built/xz-utils;$built/libzstd" \
+        -DZLIB_LIBRARY=/usr/x86_64-w64-mingw32/lib/libz.a
 }

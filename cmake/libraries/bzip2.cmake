@@ -1,4 +1,4 @@
-# Builds libbz2, whose source has no CMake files. scripts/build copies this file into it.
+# Builds libbz2, whose source has no CMake files. scripts/build makes this the source's CMakeLists.txt.
 cmake_minimum_required(VERSION 3.21)
 project(bzip2 LANGUAGES C)
 
