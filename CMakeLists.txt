@@ -31,7 +31,7 @@ add_custom_command(
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c ${host_dir}/*.c)
 list(REMOVE_ITEM sources "${entry_point}")
 add_library(cudadoctor_core STATIC ${sources} rule_pages.c)
-target_include_directories(cudadoctor_core PUBLIC include)
+target_include_directories(cudadoctor_core PUBLIC include src)
 target_compile_definitions(cudadoctor_core PUBLIC CD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cudadoctor_core PUBLIC cudadoctor_dependencies ${host_libraries})
 

@@ -1,3 +1,5 @@
+#include "base/utf8.h"
+
 #include <cudadoctor/base.h>
 
 static bool same_name(cd_os os, const char *a, const char *b)
@@ -55,11 +57,10 @@ cd_env cd_env_copy(cd_arena *arena, const cd_env *env)
 int cd_character_count(const char *text)
 {
     int count = 0;
-    for (; text && *text; text++) {
-        unsigned char byte = (unsigned char)*text;
-        bool continues_a_character = (byte & 0xC0) == 0x80;
-        bool needs_a_surrogate_pair = byte >= 0xF0;
-        count += !continues_a_character + needs_a_surrogate_pair;
+    while (text && *text) {
+        cd_character next = cd_character_at(text, SIZE_MAX);
+        count += next.code > CD_LAST_16_BIT_CHARACTER ? 2 : 1;
+        text += next.length;
     }
     return count;
 }

@@ -118,16 +118,9 @@ static size_t next_unit(const char *text, size_t size, char *replacement)
     if (bytes[0] < ' ')
         return 1;
 
-    *replacement = 0;
-    if (bytes[0] >= 0xC0 && bytes[0] < 0xE0 && size >= 2 && cd_is_trail_byte(text[1])) {
-        *replacement = plain_form((bytes[0] & 0x1FU) << 6 | (bytes[1] & 0x3FU));
-        return 2;
-    }
-    if (bytes[0] >= 0xE0 && bytes[0] < 0xF0 && size >= 3 && cd_is_trail_byte(text[1]) && cd_is_trail_byte(text[2])) {
-        *replacement = plain_form((bytes[0] & 0x0FU) << 12 | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU));
-        return 3;
-    }
-    return 1;
+    cd_character first = cd_character_at(text, size);
+    *replacement = first.is_valid ? plain_form(first.code) : 0;
+    return first.length;
 }
 
 size_t cd_line_tidy(const char *line, size_t size, char *out)

@@ -2,12 +2,9 @@
 #ifndef CUDADOCTOR_EXPLAIN_CLEAN_H
 #define CUDADOCTOR_EXPLAIN_CLEAN_H
 
-#include <cudadoctor/base.h>
+#include "base/utf8.h"
 
-static inline bool cd_is_trail_byte(char c)
-{
-    return ((unsigned char)c & 0xC0) == 0x80;
-}
+#include <cudadoctor/base.h>
 
 bool cd_line_is_ascii(const char *line, size_t size);
 /* Whether the line is printable ASCII with no colour codes, so that it needs no tidying. */

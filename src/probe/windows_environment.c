@@ -1,4 +1,6 @@
 /* PATH entry by entry, the saved variables that a new terminal would get, and the state of cmd.exe. */
+#include "base/utf8.h"
+
 #include <cudadoctor/probe/windows.h>
 
 #include <string.h>
@@ -141,13 +143,13 @@ static void record_paths(cd_survey *survey)
         records[i]->path = entries_of(survey, cd_env_get(&saved[i], CD_WINDOWS, "PATH"), &fresh, &seen, is_long);
 }
 
-/* Only the first byte of a character is read, so the result is its block's start: enough to tell scripts apart. */
+/* Only the start of the character's block is kept: it tells scripts apart, and gives away no letter of a name. */
 static int highest_character(const char *text)
 {
     int highest = 0;
-    for (; *text; text++) {
-        int lead = (unsigned char)*text;
-        int block = lead >= 0xE0 ? ((lead & 0x1F) << 12 | 0x800) : lead >= 0xC0 ? (lead & 0x1F) << 6 : 0;
+    for (cd_character next; *text; text += next.length) {
+        next = cd_character_at(text, SIZE_MAX);
+        int block = (int)(next.length > 2 ? (next.code & ~0xFFFU) | 0x800 : next.length > 1 ? next.code & ~0x3FU : 0);
         highest = block > highest ? block : highest;
     }
     return highest;

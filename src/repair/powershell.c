@@ -1,4 +1,5 @@
 /* Windows PowerShell 5.1 and PowerShell 7. */
+#include "base/utf8.h"
 #include "shell.h"
 
 #include <string.h>
@@ -10,16 +11,12 @@ static void put_unit(cd_buffer *out, unsigned unit)
 
 static size_t put_escaped_character(cd_buffer *out, const char *text)
 {
-    const unsigned char *bytes = (const unsigned char *)text;
-    bool is_high_control = bytes[0] == 0xC2 && (bytes[1] & 0xC0) == 0x80;
-    size_t length = is_high_control ? 2 : cd_printable_length(text);
-    unsigned code = length ? bytes[0] & (0x7FU >> length) : bytes[0] < 0x80 ? bytes[0] : 0xFFFDU;
-    for (size_t i = 1; i < length; i++)
-        code = code << 6 | (bytes[i] & 0x3FU);
+    cd_character first = cd_character_at(text, SIZE_MAX);
+    unsigned code = first.code;
     if (code > 0xFFFF)
         put_unit(out, 0xD800 + ((code - 0x10000) >> 10));
     put_unit(out, code > 0xFFFF ? 0xDC00 + (code & 0x3FF) : code);
-    return length ? length : 1;
+    return first.length;
 }
 
 static const char *ascii_string(cd_arena *arena, const char *text)

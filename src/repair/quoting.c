@@ -1,4 +1,5 @@
 /* What the writers for all shells share. */
+#include "base/utf8.h"
 #include "shell.h"
 
 #include <string.h>
@@ -27,17 +28,8 @@ bool cd_is_plain_word(const char *word, const char *also_plain)
 
 size_t cd_printable_length(const char *text)
 {
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' && bytes[0] != 0x7F;
-    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-    bool is_control = bytes[0] == 0xC2 && bytes[1] < 0xA0;
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || is_control)
-        return 0;
-    for (size_t i = 1; i < length; i++)
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
+    cd_character first = cd_character_at(text, SIZE_MAX);
+    return first.is_valid && !cd_is_control(first.code) ? first.length : 0;
 }
 
 bool cd_is_printable(const char *text)

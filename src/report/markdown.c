@@ -1,4 +1,6 @@
 /* Markdown for a ticket. Text from a machine goes into code, where nothing links, mentions or becomes HTML. */
+#include "base/utf8.h"
+
 #include <cudadoctor/report.h>
 #include <cudadoctor/report/text.h>
 
@@ -58,7 +60,7 @@ static void put_sentence(cd_buffer *out, const char *text)
 {
     text = cd_printable(out->arena, text);
     size_t length = strlen(text) < LONGEST_SENTENCE ? strlen(text) : LONGEST_SENTENCE;
-    while (length && ((unsigned char)text[length] & 0xC0) == 0x80)
+    while (length && cd_is_trail_byte(text[length]))
         length--;
     cd_strings words = cd_words(out->arena, cd_copy_part(out->arena, text, length), " ");
     CD_EACH (const char, word, words) {

@@ -1,5 +1,7 @@
 #include "system.h"
 
+#include "base/utf8.h"
+
 static const char replacement[] = {'\xEF', '\xBF', '\xBD'};
 
 static iconv_t converter_from(cd_real_host *system, cd_encoding from)
@@ -29,7 +31,7 @@ static size_t replace_beyond_unicode(char *text, size_t size)
             text[kept++] = text[at++];
             continue;
         }
-        for (at++; at < size && (bytes[at] & 0xC0) == 0x80;)
+        for (at++; at < size && cd_is_trail_byte(text[at]);)
             at++;
         memcpy(text + kept, replacement, sizeof replacement);
         kept += sizeof replacement;

@@ -1,5 +1,7 @@
 #include "system.h"
 
+#include "base/utf8.h"
+
 enum { UNITS_AT_ONCE = 8192, LONGEST_PLAIN_PATH = MAX_PATH - 13 };
 
 static wchar_t *widen_part(cd_arena *arena, UINT code_page, const char *text, size_t size, int *length)
@@ -67,7 +69,7 @@ static size_t without_incomplete_character(const char *text, size_t size)
 {
     for (size_t have = 1; have <= 3 && have <= size; have++) {
         unsigned char byte = (unsigned char)text[size - have];
-        if ((byte & 0xC0) == 0x80)
+        if (cd_is_trail_byte((char)byte))
             continue;
         size_t needed = byte >= 0xF0 ? 4 : byte >= 0xE0 ? 3 : byte >= 0xC0 ? 2 : 1;
         return have < needed ? size - have : size;
