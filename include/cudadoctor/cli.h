@@ -2,6 +2,8 @@
 #ifndef CUDADOCTOR_CLI_H
 #define CUDADOCTOR_CLI_H
 
+#include "redact/redact.h"
+
 #include <cudadoctor/rules.h>
 
 enum { CD_EXIT_OK = 0, CD_EXIT_FOUND = 1, CD_EXIT_TROUBLE = 2 };
@@ -41,6 +43,7 @@ typedef struct cd_app {
     cd_env env;
     cd_options options;
     const struct cd_personal *saved_personal; /* whose report --from has read */
+    cd_surrounded_quotes log_quotes;          /* of the log that cd_load_log has read */
 } cd_app;
 
 /* A command takes the options of the groups in its mask. */

@@ -2,6 +2,8 @@
 #ifndef CUDADOCTOR_EXPLAIN_H
 #define CUDADOCTOR_EXPLAIN_H
 
+#include "redact/redact.h"
+
 #include <cudadoctor/facts.h>
 #include <cudadoctor/findings.h>
 
@@ -11,8 +13,8 @@ typedef struct cd_log_reader cd_log_reader;
 /* The host converts bytes to text, and may be NULL for text that is UTF-8 already. */
 cd_log_reader *cd_log_open(cd_host *host, cd_arena *arena);
 void cd_log_feed(cd_log_reader *reader, const char *data, size_t size);
-/* Adds what was found to `log`. The reader can then take another log. */
-void cd_log_close(cd_log_reader *reader, cd_log_facts *log);
+/* Adds what was found to `log`, and gives what redaction must know of its quotes. The reader can then take another. */
+cd_surrounded_quotes cd_log_close(cd_log_reader *reader, cd_log_facts *log);
 
 /* The log's causes as errors, likeliest first. The fixes are lines for the system that wrote the log, in `shell` if
    that system has it. They hold no changes, because a name in a log is no reason to start a program. */

@@ -4,21 +4,6 @@
 
 #include <cudadoctor/host.h>
 
-/* Takes data as it arrives. `take` gives false once it wants no more. */
-typedef struct cd_sink {
-    bool (*take)(void *context, const char *data, size_t size);
-    void *context;
-} cd_sink;
-
-/* A sink that keeps the first `limit` bytes. */
-typedef struct cd_collector {
-    cd_buffer bytes;
-    size_t limit;
-    bool overflowed;
-} cd_collector;
-
-cd_sink cd_collect_in(cd_collector *collector);
-
 typedef struct cd_url {
     bool secure;
     const char *host; /* in lower case; an IPv6 address keeps its brackets */
@@ -42,7 +27,6 @@ typedef struct cd_request {
     cd_strings headers;
     const char *body;    /* NULL for a GET */
     int timeout_seconds; /* 0 for the default */
-    cd_sink sink;        /* a GET gives it only the body of a success */
 } cd_request;
 
 typedef struct cd_response {
@@ -51,13 +35,22 @@ typedef struct cd_response {
     const char *problem; /* why the exchange broke off */
     bool sent;           /* the server may have received the request */
     const char *redirect;
+    const char *body; /* from cd_send */
 } cd_response;
 
-/* One request on a connection of its own. It follows no redirect and is never repeated. */
-cd_response cd_send(cd_host *host, cd_arena *arena, const cd_env *env, const cd_request *request);
+/* One request on a connection of its own, which keeps the first `limit` bytes of the answer. It follows no redirect and
+   is never repeated. */
+cd_response cd_send(cd_host *host, cd_arena *arena, const cd_env *env, const cd_request *request, size_t limit);
 const char *cd_response_header(const cd_response *response, const char *name);
-/* A GET that follows redirects and carries no credentials. Gives NULL, or the problem. */
-const char *cd_download(cd_host *host, cd_arena *arena, const cd_env *env, cd_request request);
+
+typedef struct cd_exchange cd_exchange;
+
+/* A GET that follows redirects and carries no credentials. NULL if it fails, and `*problem` then says why. */
+cd_exchange *cd_start_download(cd_host *host, cd_arena *arena, const cd_env *env, cd_request request,
+                               const char **problem);
+/* The next piece of the body, which lasts until the next call. It is empty at the end, and after a problem. */
+cd_bytes cd_receive(cd_exchange *with, const char **problem);
+void cd_end_exchange(cd_exchange *with);
 
 /* A GitHub issue or pull request. */
 typedef struct cd_ticket {

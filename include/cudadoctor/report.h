@@ -2,9 +2,9 @@
 #ifndef CUDADOCTOR_REPORT_H
 #define CUDADOCTOR_REPORT_H
 
-#include <cudadoctor/rules.h>
+#include "redact/redact.h"
 
-#include <cjson/cJSON.h>
+#include <cudadoctor/rules.h>
 
 enum { CD_SCHEMA_VERSION = 1, CD_REPORT_LIMIT = 16 * 1024 * 1024, CD_COMMENT_LIMIT = 65536 };
 
@@ -16,31 +16,6 @@ bool cd_report_fails_gate(const cJSON *report);
 bool cd_finding_fails(const cJSON *report, const cJSON *finding);
 /* NULL unless the text is a sound report of a known version; `*problem` then completes "report.json ...". */
 cJSON *cd_parse_report(cd_arena *arena, const char *text, const char **problem);
-
-/* These accept NULL, and members that are missing or of another type. Text is then "". */
-cJSON *cd_json_member(const cJSON *object, const char *name);
-const char *cd_json_text(const cJSON *object, const char *name);
-bool cd_json_flag(const cJSON *object, const char *name);
-cd_strings cd_json_strings(cd_arena *arena, const cJSON *object, const char *name);
-void cd_json_add_strings(cJSON *object, const char *name, cd_strings strings);
-/* With the characters escaped that a terminal would obey. It ends with a line break. */
-const char *cd_json_print(cd_arena *arena, const cJSON *json, bool indented);
-
-/* What must not leave a machine. */
-typedef struct cd_personal {
-    cd_strings users;
-    cd_strings machines;
-    cd_strings homes;
-    cd_strings secrets;
-} cd_personal;
-
-void cd_add_local_personal(cd_host *host, cd_arena *arena, const cd_env *env, cd_personal *personal);
-void cd_add_personal(cd_arena *arena, cd_personal *personal, const cd_personal *more);
-/* An unredacted report carries these details, so that it can be redacted later on another machine. */
-void cd_save_personal(cd_arena *arena, cJSON *report, const cd_personal *personal);
-cd_personal cd_saved_personal(cd_arena *arena, const cJSON *report);
-/* Replaces those details, other people's home folders and whatever has the form of a credential. */
-void cd_redact(cd_arena *arena, cJSON *report, const cd_personal *personal);
 
 /* A finding's evidence and fix, as printable lines. */
 cd_strings cd_finding_lines(cd_arena *arena, const cJSON *finding);

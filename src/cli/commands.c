@@ -30,8 +30,9 @@ int cd_complain(cd_app *app, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = cd_printable(app->arena, cd_vformat(app->arena, format, arguments));
+    const char *message = cd_without_secrets(app->arena, &app->env, cd_vformat(app->arena, format, arguments));
     va_end(arguments);
+    message = cd_printable(app->arena, message);
     const char *line = cd_format(app->arena, "cudadoctor: %s\n", cd_valid_utf8(app->host, app->arena, message));
     (void)cd_write_text(app->host, CD_STDERR, line);
     return CD_EXIT_TROUBLE;

@@ -1,12 +1,11 @@
 /* cudadoctor diff REPORT REPORT */
 #include <cudadoctor/cli/input.h>
 
+/* Also a report that is redacted already: an earlier release hid less. */
 static void redact(cd_app *app, cJSON *report)
 {
-    if (cd_json_flag(report, "redacted"))
-        return;
     cd_personal personal = {0};
-    if (!cd_json_member(report, "personal"))
+    if (!cd_json_flag(report, "redacted") && !cd_json_member(report, "personal"))
         cd_add_local_personal(app->host, app->arena, &app->env, &personal);
     cd_redact(app->arena, report, &personal);
 }

@@ -3,8 +3,6 @@
 #include <cudadoctor/explain.h>
 #include <cudadoctor/repair.h>
 
-#include <string.h>
-
 /* CMake 3.26 replaced the second with the first. */
 static const char *const cmake_logs[] = {"CMakeFiles/CMakeConfigureLog.yaml", "CMakeFiles/CMakeError.log",
                                          "CMakeConfigureLog.yaml", "CMakeError.log"};
@@ -21,46 +19,96 @@ static const char *log_in_folder(cd_app *app, const char *folder)
     return NULL;
 }
 
-typedef struct log_sink {
-    cd_log_reader *reader;
-    bool has_data;
-    bool is_packed;
-} log_sink;
+typedef enum { NO_LOG, EMPTY_LOG, NO_CAUSE, OWN_ERROR, CAUSE_ELSEWHERE, CAUSE_NAMED } log_worth;
 
-/* CI systems hand out logs as .zip or .gz, and such a file would pass for a log with no cause. */
-static bool feed(void *context, const char *data, size_t size)
+/* An archive may hold the logs of many jobs. Each is read by itself, as one job's success says nothing of another. */
+typedef struct log_search {
+    cd_app *app;
+    cd_log_reader *reader;
+    cd_log_facts *best;
+    log_worth worth;
+    cd_strings failures;   /* "NAME (ID)" for each log that names a cause */
+    const char *complaint; /* about the first file that is no log */
+} log_search;
+
+static log_worth worth_of(const cd_log_facts *log)
 {
-    log_sink *sink = context;
-    if (!sink->has_data && size >= 4)
-        sink->is_packed = memcmp(data, "PK\3\4", 4) == 0 || memcmp(data, "\x1F\x8B\x08", 3) == 0;
-    sink->has_data = sink->has_data || size > 0;
-    cd_log_feed(sink->reader, data, size);
-    return !sink->is_packed;
+    if (!log->causes.count)
+        return log->first_own_error ? OWN_ERROR : NO_CAUSE;
+    return cd_rule_named(log->causes.items[0]->id) == CD_CAUSE_NOT_IN_LOG ? CAUSE_ELSEWHERE : CAUSE_NAMED;
+}
+
+static log_worth read_log(log_search *search, const cd_input_file *file, cd_log_facts *log,
+                          cd_surrounded_quotes *quotes)
+{
+    if (file->kind.content != CD_PLAIN_TEXT && file->kind.content != CD_DOUBTFUL_TEXT)
+        return NO_LOG;
+    bool is_empty = true;
+    for (cd_bytes piece = cd_next_piece(file->stream); piece.size; piece = cd_next_piece(file->stream)) {
+        cd_log_feed(search->reader, piece.data, piece.size);
+        is_empty = false;
+    }
+    *quotes = cd_log_close(search->reader, log);
+    log_worth worth = is_empty ? EMPTY_LOG : worth_of(log);
+    /* A saved page of a CI system is a log if it shows a failure. */
+    return file->kind.content == CD_DOUBTFUL_TEXT && worth == NO_CAUSE ? NO_LOG : worth;
+}
+
+static void look_for_log(void *context, const cd_input_file *file)
+{
+    log_search *search = context;
+    cd_arena *arena = search->app->arena;
+    cd_log_facts log = {.name = file->name};
+    cd_surrounded_quotes quotes = {0};
+    log_worth worth = read_log(search, file, &log, &quotes);
+    if (worth == NO_LOG && !search->complaint)
+        search->complaint = cd_format(arena, "%s is no build log: it seems to be %s", file->name, file->kind.title);
+    if (worth == CAUSE_NAMED)
+        cd_strings_add(arena, &search->failures, cd_format(arena, "%s (%s)", file->name, log.causes.items[0]->id));
+    if (worth > search->worth) {
+        search->worth = worth;
+        *search->best = log;
+        search->app->log_quotes = quotes;
+    }
+}
+
+static void mention_other_failures(cd_app *app, const log_search *search)
+{
+    enum { MOST_MENTIONED = 8 };
+    for (size_t i = 1; i < search->failures.count && i <= MOST_MENTIONED; i++)
+        cd_complain(app, "%s is explained; another log with a cause is %s", search->best->name,
+                    search->failures.items[i]);
+    if (search->failures.count > MOST_MENTIONED + 1)
+        cd_complain(app, "%d more logs have a cause", (int)search->failures.count - MOST_MENTIONED - 1);
 }
 
 bool cd_load_log(cd_app *app, const char *source, cd_log_facts *log)
 {
     if (!cd_equals(source, "-") && !cd_is_url(source) && app->host->file_kind(app->host, source) == CD_KIND_FOLDER)
         source = log_in_folder(app, source);
-    if (!source)
+    log_search search = {app, cd_log_open(app->host, app->arena), log};
+    if (!source || !cd_read_source(app, source, (cd_file_visitor){look_for_log, &search}))
         return false;
 
-    log_sink sink = {cd_log_open(app->host, app->arena)};
-    if (!cd_read_source(app, source, (cd_sink){feed, &sink}))
-        return false;
-    *log = (cd_log_facts){.name = cd_source_name(app->arena, source)};
-    if (sink.is_packed) {
-        cd_complain(app, "%s is compressed; unpack it first", log->name);
+    if (search.worth <= EMPTY_LOG && search.complaint) {
+        cd_complain(app, "%s", search.complaint);
         return false;
     }
-    if (!sink.has_data)
+    if (search.worth == NO_LOG) {
+        cd_complain(app, "%s is no build log: it seems to be an empty archive", cd_source_name(app->arena, source));
+        return false;
+    }
+    if (search.worth == EMPTY_LOG)
         cd_complain(app, "%s is empty; compilers write to standard error, so save the log with 2>&1", log->name);
-    cd_log_close(sink.reader, log);
+    mention_other_failures(app, &search);
     return true;
 }
 
 int cd_command_explain(cd_app *app)
 {
+    /* In `explain --report build.log`, the operand was forgotten. Say so before waiting for standard input. */
+    if (!app->options.operands.count && !cd_may_write_report(app))
+        return CD_EXIT_TROUBLE;
     cd_facts *facts = CD_NEW(app->arena, cd_facts);
     facts->system.os = app->host->os;
     facts->system.shell = cd_guess_shell(app->host, app->arena, &app->env);

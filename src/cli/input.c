@@ -1,61 +1,78 @@
 #include <cudadoctor/cli/input.h>
 
-enum { PIECE_SIZE = 64 * 1024 };
+#include <string.h>
 
-const char *cd_source_name(cd_arena *arena, const char *source)
-{
-    cd_url url;
-    if (cd_is_url(source))
-        return cd_parse_url(arena, source, &url) ? "the URL" : cd_url_text(arena, &url);
-    return cd_equals(source, "-") ? "standard input" : source;
-}
+/* The reports among the files of a source. */
+typedef struct report_search {
+    cd_app *app;
+    cd_buffer bytes;
+    cJSON *report;
+    cd_strings reports;    /* their names */
+    const char *complaint; /* about the file that came nearest to being one */
+} report_search;
 
-static const char *read_url(cd_app *app, const char *source, cd_sink sink)
+bool cd_read_source(cd_app *app, const char *source, cd_file_visitor visitor)
 {
-    cd_request request = {.timeout_seconds = app->options.build.timeout_seconds, .sink = sink};
-    const char *problem = cd_parse_url(app->arena, source, &request.url);
-    return problem ? problem : cd_download(app->host, app->arena, &app->env, request);
-}
-
-static const char *read_stream(cd_host *host, cd_arena *arena, const char *path, cd_sink sink)
-{
-    cd_input *input = host->open_input(host, path);
-    if (!input)
-        return host->last_error(host, arena);
-    char *piece = cd_alloc(arena, PIECE_SIZE);
-    ptrdiff_t size = 0;
-    do
-        size = host->read_input(host, input, piece, PIECE_SIZE);
-    while (size > 0 && sink.take(sink.context, piece, (size_t)size));
-    const char *problem = size < 0 ? host->last_error(host, arena) : NULL;
-    host->close_input(host, input);
-    return problem;
-}
-
-bool cd_read_source(cd_app *app, const char *source, cd_sink sink)
-{
-    const char *problem = cd_is_url(source)
-                              ? read_url(app, source, sink)
-                              : read_stream(app->host, app->arena, cd_equals(source, "-") ? NULL : source, sink);
+    cd_source named = {source, &app->env, app->options.build.timeout_seconds};
+    const char *problem = cd_visit_source(app->host, app->arena, named, visitor);
     if (problem)
         cd_complain(app, "cannot read %s: %s", cd_source_name(app->arena, source), problem);
     return !problem;
 }
 
+/* Gives NULL, or what completes "report.json ...". */
+static const char *read_report(report_search *search, const cd_input_file *file)
+{
+    cd_buffer *bytes = &search->bytes;
+    bytes->length = 0;
+    for (cd_bytes piece = cd_next_piece(file->stream); piece.size; piece = cd_next_piece(file->stream)) {
+        if (piece.size > CD_REPORT_LIMIT - bytes->length)
+            return "is too large: a report has at most 16 MB";
+        cd_put_part(bytes, piece.data, piece.size);
+    }
+    cd_arena *scratch = cd_arena_create();
+    const char *problem = NULL;
+    const char *text = cd_decode_text(search->app->host, scratch, (cd_bytes){cd_buffer_text(bytes), bytes->length});
+    cJSON *report = cd_parse_report(scratch, text, &problem);
+    bool is_json = text[strspn(text, " \t\r\n")] == '{';
+    if (report) {
+        cJSON_Delete(search->report);
+        search->report = report;
+        cd_strings_add(search->app->arena, &search->reports, file->name);
+    }
+    problem = problem && file->kind.title && !is_json
+                  ? cd_format(search->app->arena, "is not a JSON report: it seems to be %s", file->kind.title)
+                  : cd_copy(search->app->arena, problem);
+    cd_arena_destroy(scratch);
+    return problem;
+}
+
+static void look_for_report(void *context, const cd_input_file *file)
+{
+    report_search *search = context;
+    cd_arena *arena = search->app->arena;
+    const char *problem = file->kind.content == CD_NO_TEXT
+                              ? cd_format(arena, "is not a JSON report: it seems to be %s", file->kind.title)
+                              : read_report(search, file);
+    if (problem && (!search->complaint || file->kind.content == CD_REPORT_TEXT))
+        search->complaint = cd_format(arena, "%s %s", file->name, problem);
+}
+
 cJSON *cd_load_report(cd_app *app, const char *source)
 {
-    cd_collector content = {.bytes = {.arena = app->arena}, .limit = CD_REPORT_LIMIT};
-    if (!cd_read_source(app, source, cd_collect_in(&content)))
-        return NULL;
-    const char *problem = "is too large: a report has at most 16 MB";
-    cJSON *report = NULL;
-    if (!content.overflowed) {
-        cd_bytes bytes = {cd_buffer_text(&content.bytes), content.bytes.length};
-        report = cd_parse_report(app->arena, cd_decode_text(app->host, app->arena, bytes), &problem);
-    }
-    if (!report)
-        cd_complain(app, "%s %s", cd_source_name(app->arena, source), problem);
-    return report;
+    report_search search = {app, {.arena = app->arena}};
+    bool was_read = cd_read_source(app, source, (cd_file_visitor){look_for_report, &search});
+    if (was_read && search.reports.count == 1)
+        return search.report;
+    cJSON_Delete(search.report);
+    if (was_read && search.reports.count)
+        cd_complain(app, "there are %d reports, such as %s and %s; unpack the one that you mean",
+                    (int)search.reports.count, search.reports.items[0], search.reports.items[1]);
+    else if (was_read && search.complaint)
+        cd_complain(app, "%s", search.complaint);
+    else if (was_read)
+        cd_complain(app, "%s is empty", cd_source_name(app->arena, source));
+    return NULL;
 }
 
 cd_facts *cd_load_facts(cd_app *app, const char *source)

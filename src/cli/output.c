@@ -1,6 +1,5 @@
 /* The OUTPUT options of `check` and `explain`. */
-#include <cudadoctor/cli.h>
-#include <cudadoctor/report.h>
+#include <cudadoctor/cli/input.h>
 #include <cudadoctor/report/text.h>
 
 #include <string.h>
@@ -30,31 +29,51 @@ static void protect(cd_app *app, cJSON *report)
         cd_add_personal(app->arena, &personal, app->saved_personal);
     if (holds_local_text(app))
         cd_add_local_personal(app->host, app->arena, &app->env, &personal);
+    cd_add_masked_quotes(app->arena, &personal, app->log_quotes);
     if (app->options.no_redact)
         cd_save_personal(app->arena, report, &personal);
     else
         cd_redact(app->arena, report, &personal);
 }
 
-static bool was_read_as_input(const cd_app *app, const char *path)
+/* These name an open stream, which is written to and not replaced, even if the shell has led it into a file. */
+static bool names_a_stream(const char *path)
+{
+    return cd_equals(path, "/dev/stdout") || cd_equals(path, "/dev/stderr") || cd_starts_with(path, "/dev/fd/") ||
+           cd_starts_with(path, "/proc/self/fd/");
+}
+
+/* An empty file counts too, as mktemp makes one. */
+static bool holds_a_report(const cd_app *app, cd_bytes bytes)
+{
+    cJSON *old = cJSON_ParseWithOpts(cd_decode_text(app->host, app->arena, bytes), NULL, true);
+    bool is_report = cd_json_member(old, "schema_version") && cd_json_member(old, "facts");
+    cJSON_Delete(old);
+    return is_report || !bytes.size;
+}
+
+bool cd_may_write_report(cd_app *app)
 {
     cd_host *host = app->host;
-    cd_strings inputs = cd_strings_copy(app->arena, app->options.operands);
-    cd_strings_add(app->arena, &inputs, app->options.log);
-    cd_strings_add(app->arena, &inputs, app->options.command_file);
-    CD_EACH (const char, input, inputs)
-        if (cd_path_equals(host->os, host->real_path(host, app->arena, input), host->real_path(host, app->arena, path)))
-            return true;
+    const char *path = app->options.report;
+    if (cd_equals(path, "-")) {
+        cd_complain(app, "--report takes a file; for standard output, use --json");
+        return false;
+    }
+    cd_file_kind kind = path && !names_a_stream(path) ? host->file_kind(host, path) : CD_KIND_MISSING;
+    cd_bytes old = {0};
+    if ((kind != CD_KIND_FILE && kind != CD_KIND_PROGRAM) ||
+        (host->read_file(host, app->arena, path, CD_REPORT_LIMIT, &old) && holds_a_report(app, old)))
+        return true;
+    cd_complain(app, "--report would replace %s, which is not a report; name another file, or delete that one", path);
     return false;
 }
 
 static int write_report(cd_app *app, const char *json)
 {
     const char *path = app->options.report;
-    if (cd_equals(path, "-"))
-        return cd_complain(app, "--report takes a file; for standard output, use --json");
-    if (was_read_as_input(app, path))
-        return cd_complain(app, "the report would replace its input, %s; give --report another file", path);
+    if (!cd_may_write_report(app))
+        return CD_EXIT_TROUBLE;
     json = cd_valid_utf8(app->host, app->arena, json);
     if (app->host->write_file(app->host, path, json, strlen(json)))
         return CD_EXIT_OK;

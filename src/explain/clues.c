@@ -2,7 +2,7 @@
 #include "tables.h"
 
 /* clang-format off */
-const cd_word_list cd_wordings[] = {
+const cd_named_words cd_wordings[] = {
     {"absent", "No such file or directory|No such file|not found|command not found|Not a directory|file not found|"
                "Datei oder Verzeichnis nicht gefunden|Aucun fichier ou dossier|No existe el archivo|"
      "No existe el fichero|"
@@ -57,7 +57,7 @@ const cd_word_list cd_wordings[] = {
      ">::_M_replace_cold"},
     {NULL}};
 
-const cd_word_list cd_names[] = {
+const cd_named_words cd_names[] = {
     {"stage", "cicc|ptxas|cudafe++|fatbinary|nvlink|bin2c"},
     {"core_header", "cuda_runtime.h|cuda_runtime_api.h|cuda.h|cuda_fp16.h|cuda_bf16.h|crt/host_config.h|"
                     "crt/host_defines.h|crt/host_runtime.h|host_config.h|host_defines.h|driver_types.h|vector_types.h|"

@@ -2,11 +2,40 @@
 #include "clean.h"
 #include "scanner.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { LEAD_BYTES = 120 };
 
-/* A long line is cut between words, so that no half of a name or a secret is left for redaction to miss. */
+/* Copies the window's text from `from` to `to`, and marks the breaks between lines, also at both ends. */
+static void copy_with_breaks(char *out, const cd_window *window, size_t index, size_t from, size_t to)
+{
+    const cd_window_line *line = &window->lines[index];
+    const cd_window_line *end = &window->lines[window->line_count];
+    while (line > window->lines && line->text_at > from)
+        line--;
+    for (; line < end && line->text_at <= to; line++) {
+        if (line->text_at >= from && !line->is_continuation)
+            *out++ = '\n';
+        size_t start = line->text_at > from ? line->text_at : from;
+        size_t stop = line[1].text_at < to ? line[1].text_at : to;
+        out = (char *)memcpy(out, window->text + start, stop - start) + (stop - start);
+    }
+    *out = '\0';
+}
+
+static void keep_surroundings(cd_quoted_line *quote, const cd_window *window, size_t index, size_t from, size_t to)
+{
+    const cd_window_line *first = &window->lines[index > CD_SURROUNDING_LINES ? index - CD_SURROUNDING_LINES : 0];
+    size_t last = index + CD_SURROUNDING_LINES < window->line_count ? index + CD_SURROUNDING_LINES : window->line_count;
+    size_t start = from - first->text_at > CD_SURROUNDING_BYTES ? from - CD_SURROUNDING_BYTES : first->text_at;
+    size_t end = window->lines[last].text_at;
+    copy_with_breaks(quote->before, window, index, start, from);
+    copy_with_breaks(quote->after, window, index, to,
+                     end - to > CD_SURROUNDING_BYTES ? to + CD_SURROUNDING_BYTES : end);
+}
+
+/* A long line is cut between words. */
 static void quote_line(cd_quoted_line *quote, const cd_window *window, size_t index, size_t focus)
 {
     const cd_window_line *line = &window->lines[index];
@@ -30,11 +59,14 @@ static void quote_line(cd_quoted_line *quote, const cd_window *window, size_t in
     char *out = quote->text;
     if (from > line->text_at || line->is_continuation)
         out = (char *)memcpy(out, "... ", 4) + 4;
+    quote->own_start = (size_t)(out - quote->text);
+    quote->own_end = quote->own_start + (to - from);
     out = (char *)memcpy(out, text + from, to - from) + (to - from);
     if (is_cut)
         out = (char *)memcpy(out, " ...", 4) + 4;
     *out = '\0';
     quote->number = line->number;
+    keep_surroundings(quote, window, index, from, to);
 }
 
 static void quote_lines(cd_hit *hit, const cd_window *window, size_t from, size_t to)
@@ -112,4 +144,9 @@ void cd_record_hit(cd_hit *hit, const cd_window *window, const cd_pattern *patte
     hit->to = window->keys_dropped + (int64_t)to;
     keep_value(hit, window, pattern, match);
     quote_lines(hit, window, from, to);
+}
+
+const char *cd_quote_text(cd_arena *arena, const cd_quoted_line *quote)
+{
+    return cd_format(arena, "line %d: %s", quote->number < INT_MAX ? (int)quote->number : INT_MAX, quote->text);
 }

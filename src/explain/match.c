@@ -27,7 +27,7 @@ static char key_ahead(const walk *way, size_t at, size_t distance)
     return way->window->keys[way->step > 0 ? at + distance : at - distance - 1];
 }
 
-static bool word_is_ahead(const walk *way, const cd_word *word, size_t at)
+static bool word_is_ahead(const walk *way, const cd_pattern_word *word, size_t at)
 {
     if (word->length > keys_ahead(way, at))
         return false;
@@ -67,7 +67,7 @@ static bool match_words(const walk *way, int index, size_t at)
     const cd_word_set *choice = way->pattern->parts[index].choice;
     if (next_chance(way, choice, at, 0, 0) > 0)
         return false;
-    CD_EACH (const cd_word, word, choice->words) {
+    CD_EACH (const cd_pattern_word, word, choice->words) {
         way->match->word[index] = word;
         if (word_is_ahead(way, word, at) && cover(way, index, at, word->length))
             return true;
@@ -77,7 +77,7 @@ static bool match_words(const walk *way, int index, size_t at)
 
 static bool match_none_of(const walk *way, int index, size_t at)
 {
-    CD_EACH (const cd_word, word, way->pattern->parts[index].choice->words)
+    CD_EACH (const cd_pattern_word, word, way->pattern->parts[index].choice->words)
         if (word_is_ahead(way, word, at))
             return false;
     return cover(way, index, at, 0);
@@ -132,7 +132,7 @@ static bool match_from(const walk *way, int index, size_t at)
     }
 }
 
-bool cd_pattern_match(const cd_pattern *pattern, const cd_window *window, const cd_word *word, size_t at,
+bool cd_pattern_match(const cd_pattern *pattern, const cd_window *window, const cd_pattern_word *word, size_t at,
                       cd_match *match)
 {
     int anchor = pattern->anchor;

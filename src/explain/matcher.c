@@ -29,9 +29,9 @@ cd_matcher *cd_matcher_create(cd_arena *arena)
     matcher->scanner = cd_scanner_create(arena);
 
     cd_vocabulary vocabulary = {0};
-    for (const cd_word_list *list = cd_wordings; list->name; list++)
+    for (const cd_named_words *list = cd_wordings; list->name; list++)
         cd_vocabulary_add(arena, &vocabulary, list->name, list->words, false);
-    for (const cd_word_list *list = cd_names; list->name; list++)
+    for (const cd_named_words *list = cd_names; list->name; list++)
         cd_vocabulary_add(arena, &vocabulary, list->name, list->words, true);
 
     watch_signatures(arena, matcher, &vocabulary, cd_toolkit_signatures);

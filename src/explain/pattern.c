@@ -42,7 +42,7 @@ static size_t rarest_run(const char *keys, const bool *follows_break, size_t len
     return best;
 }
 
-static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text, size_t size)
+static cd_pattern_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text, size_t size)
 {
     char *keys = cd_alloc(arena, size + sizeof choice->peek_mask);
     bool *follows_break = cd_alloc(arena, size + 1);
@@ -52,12 +52,12 @@ static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text,
         follows_break[length] = follows_break[length] || !cd_is_letter(text[i]);
         length += keys[length] != 0;
     }
-    cd_word *word = CD_NEW(arena, cd_word);
-    *word = (cd_word){keys, length, rarest_run(keys, follows_break, length), NULL};
+    cd_pattern_word *word = CD_NEW(arena, cd_pattern_word);
+    *word = (cd_pattern_word){keys, length, rarest_run(keys, follows_break, length), NULL};
 
     /* Longest first, so that "cudart" is never read as "cuda". */
     CD_APPEND(arena, &choice->words, word);
-    cd_word **words = choice->words.items;
+    cd_pattern_word **words = choice->words.items;
     for (size_t i = choice->words.count - 1; i > 0 && words[i - 1]->length < length; i--) {
         words[i] = words[i - 1];
         words[i - 1] = word;
@@ -80,7 +80,7 @@ static const cd_word_set *with_filters(cd_word_set *choice)
     size_t shortest = shortest_length(choice);
     choice->peek = shortest < sizeof choice->peek_mask ? shortest : sizeof choice->peek_mask;
     memset(&choice->peek_mask, 0xFF, choice->peek);
-    CD_EACH (const cd_word, word, choice->words) {
+    CD_EACH (const cd_pattern_word, word, choice->words) {
         set_bit(&choice->starts, cd_filter_bit(word->keys, choice->peek_mask));
         set_bit(&choice->ends, cd_filter_bit(word->keys + word->length - choice->peek, choice->peek_mask));
         if (shortest >= CD_ANCHOR_KEYS && is_everyday(word->keys + word->rare_at))

@@ -15,12 +15,12 @@
 
 enum { CD_ANCHOR_KEYS = 6, CD_MOST_PARTS = 12 };
 
-typedef struct cd_word {
+typedef struct cd_pattern_word {
     const char *keys;
     size_t length;
     size_t rare_at;       /* where the CD_ANCHOR_KEYS keys start that other text is least likely to hold */
     const char *spelling; /* in a named list only */
-} cd_word;
+} cd_pattern_word;
 
 /* A bit for the hash of each word's first keys, or of its last. Most places are passed over by this alone. */
 typedef struct cd_word_filter {
@@ -31,7 +31,7 @@ typedef struct cd_word_set {
     const char *name;
     bool is_kept;
     bool is_everyday; /* a poor anchor */
-    CD_LIST(cd_word) words;
+    CD_LIST(cd_pattern_word) words;
     size_t peek; /* how many keys the filters hash: four, or all of the shortest word */
     uint32_t peek_mask;
     cd_word_filter starts, ends;
@@ -74,7 +74,7 @@ typedef struct cd_pattern {
 typedef struct cd_match {
     size_t from[CD_MOST_PARTS];
     size_t to[CD_MOST_PARTS];
-    const cd_word *word[CD_MOST_PARTS];
+    const cd_pattern_word *word[CD_MOST_PARTS];
 } cd_match;
 
 /* Adds a named list, given as "a|b", or "a|b|" to be optional. If it is kept,
@@ -83,7 +83,7 @@ void cd_vocabulary_add(cd_arena *arena, cd_vocabulary *vocabulary, const char *n
 /* NULL if the text is no valid pattern. */
 const cd_pattern *cd_pattern_compile(cd_arena *arena, const cd_vocabulary *vocabulary, const char *text);
 /* Matches the rest of a pattern, given that a word of its anchor stands at this key. */
-bool cd_pattern_match(const cd_pattern *pattern, const cd_window *window, const cd_word *word, size_t at,
+bool cd_pattern_match(const cd_pattern *pattern, const cd_window *window, const cd_pattern_word *word, size_t at,
                       cd_match *match);
 
 #endif

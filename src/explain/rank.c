@@ -2,7 +2,6 @@
 #include "details.h"
 #include "matcher.h"
 
-#include <limits.h>
 #include <string.h>
 
 enum { MOST_CAUSES = 8, MOST_LINES = 8 };
@@ -35,11 +34,6 @@ static const cd_hit *clue_hit(const cd_matcher *matcher, const char *name)
 static const char *kept_text(cd_arena *arena, const cd_hit *hit)
 {
     return hit && hit->kept[0] ? cd_copy(arena, hit->kept) : NULL;
-}
-
-static const char *quote_text(cd_arena *arena, const cd_quoted_line *quote)
-{
-    return cd_format(arena, "line %d: %s", quote->number < INT_MAX ? (int)quote->number : INT_MAX, quote->text);
 }
 
 static void collect_details(ranking *state)
@@ -133,7 +127,7 @@ static cd_log_cause *cause_of(const cd_log_facts *log, cd_rule_id rule)
 static void quote_hit(cd_arena *arena, cd_log_cause *cause, const cd_hit *hit)
 {
     for (int i = 0; hit && i < hit->quote_count && cause->lines.count < MOST_LINES; i++) {
-        const char *line = quote_text(arena, &hit->quotes[i]);
+        const char *line = cd_quote_text(arena, &hit->quotes[i]);
         bool is_quoted = false;
         CD_EACH (const char, quoted, cause->lines)
             is_quoted = is_quoted || strncmp(quoted, line, strcspn(line, ":") + 1) == 0;
@@ -224,7 +218,7 @@ void cd_rank_causes(cd_arena *arena, const cd_matcher *matcher, cd_log_facts *lo
     candidates readings = take_best_place(&state);
     if (readings.count == 0) {
         const cd_hit *own = clue_hit(matcher, "own_error");
-        log->first_own_error = own ? quote_text(arena, &own->quotes[0]) : NULL;
+        log->first_own_error = own ? cd_quote_text(arena, &own->quotes[0]) : NULL;
         return;
     }
     cd_rank first_rank = readings.items[0]->row->rank;

@@ -172,16 +172,18 @@ void cd_log_feed(cd_log_reader *reader, const char *data, size_t size)
     }
 }
 
-void cd_log_close(cd_log_reader *reader, cd_log_facts *log)
+cd_surrounded_quotes cd_log_close(cd_log_reader *reader, cd_log_facts *log)
 {
     split_lines(reader);
     add_piece(reader, reader->text.data, reader->text.size);
     cd_scanner_finish(reader->matcher->scanner);
     cd_rank_causes(reader->arena, reader->matcher, log);
+    cd_surrounded_quotes quotes = cd_surround_quotes(reader->arena, reader->matcher, log);
 
     cd_scanner_reset(reader->matcher->scanner);
     reader->encoding_known = reader->saw_line_feed = reader->in_long_line = false;
     reader->encoding = CD_UTF8;
     reader->encoded.size = reader->text.size = 0;
     reader->line_number = 1;
+    return quotes;
 }

@@ -8,7 +8,7 @@ enum { FILTER_BITS = 16, BUCKET_BITS = 13, STRIDE = 8 /* keys in a loop that com
 
 typedef struct anchor {
     uint64_t run;
-    const cd_word *word;
+    const cd_pattern_word *word;
     cd_watch *watch;
     struct anchor *next;
 } anchor;
@@ -49,7 +49,7 @@ cd_scanner *cd_scanner_create(cd_arena *arena)
     return scanner;
 }
 
-static uint64_t run_of(const cd_word *word)
+static uint64_t run_of(const cd_pattern_word *word)
 {
     uint64_t run = 0;
     memcpy(&run, word->keys + word->rare_at, CD_ANCHOR_KEYS);
@@ -59,7 +59,7 @@ static uint64_t run_of(const cd_word *word)
 static void count_anchors(cd_scanner *scanner, const cd_watch *watch, int change)
 {
     const cd_pattern *pattern = watch->pattern;
-    CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
+    CD_EACH (const cd_pattern_word, word, pattern->parts[pattern->anchor].choice->words) {
         uint16_t *waiting = &scanner->waiting[hash_of(run_of(word))];
         *waiting = (uint16_t)(*waiting + change);
     }
@@ -69,7 +69,7 @@ cd_watch *cd_scanner_watch(cd_scanner *scanner, const cd_pattern *pattern, cd_wa
 {
     cd_watch *watch = CD_ADD(scanner->arena, &scanner->watches);
     *watch = (cd_watch){.pattern = pattern, .kind = kind};
-    CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
+    CD_EACH (const cd_pattern_word, word, pattern->parts[pattern->anchor].choice->words) {
         anchor *added = CD_NEW(scanner->arena, anchor);
         anchor **bucket = &scanner->buckets[bucket_of(run_of(word))];
         *added = (anchor){run_of(word), word, watch, *bucket};
@@ -110,7 +110,7 @@ static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
 {
     const cd_window *window = scanner->window;
     for (const anchor *next = scanner->buckets[bucket_of(run)]; next; next = next->next) {
-        const cd_word *word = next->word;
+        const cd_pattern_word *word = next->word;
         if (next->run != run || at < word->rare_at || next->watch->is_closed)
             continue;
         size_t start = at - word->rare_at;

@@ -4,11 +4,15 @@
 
 #include "pattern.h"
 
-enum { CD_MOST_QUOTES = 4, CD_QUOTE_BYTES = 320 };
+enum { CD_MOST_QUOTES = 4, CD_QUOTE_BYTES = 320, CD_SURROUNDING_BYTES = 320, CD_SURROUNDING_LINES = 16 };
 
 typedef struct cd_quoted_line {
     int64_t number;
     char text[CD_QUOTE_BYTES + sizeof "...  ..."];
+    size_t own_start, own_end; /* of the log's own text, between the dots */
+    /* The log on each side, with a line feed for each break. Redaction needs it, and no report keeps it. */
+    char before[CD_SURROUNDING_BYTES + CD_SURROUNDING_LINES + 2];
+    char after[CD_SURROUNDING_BYTES + CD_SURROUNDING_LINES + 2];
 } cd_quoted_line;
 
 typedef struct cd_hit {
@@ -40,5 +44,7 @@ void cd_scanner_finish(cd_scanner *scanner);
 void cd_scanner_reset(cd_scanner *scanner);
 
 void cd_record_hit(cd_hit *hit, const cd_window *window, const cd_pattern *pattern, const cd_match *match);
+/* "line 12: ..." */
+const char *cd_quote_text(cd_arena *arena, const cd_quoted_line *quote);
 
 #endif

@@ -41,10 +41,10 @@ typedef struct cd_clue {
     cd_watch_kind kind;
 } cd_clue;
 
-typedef struct cd_word_list {
+typedef struct cd_named_words {
     const char *name;
     const char *words;
-} cd_word_list;
+} cd_named_words;
 
 /* The first row of a rule that fits gives the fix. Commands are separated by line ends. */
 typedef struct cd_advice {
@@ -65,8 +65,8 @@ extern const cd_signature cd_windows_signatures[];
 extern const cd_signature cd_build_signatures[];
 extern const cd_clue cd_clues[];
 /* Ways to say one thing; and names, of which a pattern keeps the one that matched. */
-extern const cd_word_list cd_wordings[];
-extern const cd_word_list cd_names[];
+extern const cd_named_words cd_wordings[];
+extern const cd_named_words cd_names[];
 extern const cd_advice cd_advice_rows[];
 /* What a rule's finding says: the first text whose values are known, or else the rule's title. */
 extern const cd_wording cd_messages[];

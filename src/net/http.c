@@ -8,35 +8,28 @@ enum {
     STALL_SECONDS = 30,
     POST_SECONDS = 30,
     DOWNLOAD_SECONDS = 300,
+    POLL_MS = 1000,
     MOST_REDIRECTS = 5,
     MOST_HEADERS = 200,
+    LARGEST_REFUSAL = 1024 * 1024,
     LARGEST_DOWNLOAD = 1024 * 1024 * 1024
 };
 
-typedef struct exchange {
-    CURL *curl;
+typedef struct cd_exchange {
     cd_host *host;
     cd_arena *arena;
-    const cd_request *request;
+    cd_request request;
+    bool library_is_ready;
+    CURLM *multi; /* lets the reader pull the body, as libarchive must */
+    CURL *curl;
+    struct curl_slist *headers;
+    bool is_running;
     cd_response response;
+    cd_buffer piece;
     size_t received;
-    bool had_enough;
     const char *distrust; /* why the system refused the server's certificate */
+    char detail[CURL_ERROR_SIZE];
 } exchange;
-
-static bool collect(void *context, const char *data, size_t size)
-{
-    cd_collector *collector = context;
-    size_t room = collector->limit - collector->bytes.length;
-    collector->overflowed = size > room;
-    cd_put_part(&collector->bytes, data, collector->overflowed ? room : size);
-    return !collector->overflowed;
-}
-
-cd_sink cd_collect_in(cd_collector *collector)
-{
-    return (cd_sink){collect, collector};
-}
 
 static int status_of(CURL *curl)
 {
@@ -52,10 +45,8 @@ static size_t take_body(char *data, size_t one, size_t size, void *context)
     with->received += size;
     if (with->received > LARGEST_DOWNLOAD)
         return 0;
-    cd_sink sink = with->request->sink;
-    if (with->request->body || status_of(with->curl) == 200)
-        with->had_enough = !sink.take(sink.context, data, size);
-    return with->had_enough ? 0 : size;
+    cd_put_part(&with->piece, data, size);
+    return size;
 }
 
 static size_t take_header(char *data, size_t one, size_t size, void *context)
@@ -109,7 +100,7 @@ static int ask_system(void *context, char *remote_address, char *local_address, 
     exchange *with = context;
     struct curl_tlssessioninfo *tls = NULL;
     bool has_session = curl_easy_getinfo(with->curl, CURLINFO_TLS_SSL_PTR, &tls) == CURLE_OK && tls->internals;
-    const char *server = cd_words(with->arena, with->request->url.host, "[]").items[0];
+    const char *server = cd_words(with->arena, with->request.url.host, "[]").items[0];
     if (!has_session)
         with->distrust = "libcurl does not show it";
     else if (tls->backend == CURLSSLBACKEND_SCHANNEL && !with->host->trusts_server(with->host, tls->internals, server))
@@ -134,7 +125,7 @@ static void set_trust(exchange *with, const cd_env *env)
         curl_easy_setopt(curl, CURLOPT_PROXY_CAPATH, folder);
     }
 #ifdef CURL_PREREQFUNC_OK
-    if (!file && host->os == CD_WINDOWS && with->request->url.secure) {
+    if (!file && host->os == CD_WINDOWS && with->request.url.secure) {
         curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, ask_system);
         curl_easy_setopt(curl, CURLOPT_PREREQDATA, with);
     }
@@ -149,7 +140,7 @@ static void set_trust(exchange *with, const cd_env *env)
 static void set_request(exchange *with)
 {
     CURL *curl = with->curl;
-    const cd_request *request = with->request;
+    const cd_request *request = &with->request;
     int seconds = request->timeout_seconds ? request->timeout_seconds : request->body ? POST_SECONDS : DOWNLOAD_SECONDS;
     curl_easy_setopt(curl, CURLOPT_URL,
                      cd_format(with->arena, "%s%s", cd_url_text(with->arena, &request->url), request->url.query));
@@ -190,41 +181,93 @@ static const char *describe(const exchange *with, CURLcode code, const char *det
     return cd_copy(with->arena, text);
 }
 
-static void perform(exchange *with)
+/* Works until some of the body has come, or the exchange has ended. */
+static void await_piece(exchange *with)
 {
-    struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
-    CD_EACH (const char, header, with->request->headers)
-        headers = curl_slist_append(headers, header);
-    char *detail = cd_alloc(with->arena, CURL_ERROR_SIZE);
-    curl_easy_setopt(with->curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(with->curl, CURLOPT_ERRORBUFFER, detail);
-    CURLcode code = curl_easy_perform(with->curl);
-    curl_slist_free_all(headers);
-
-    char *redirect = NULL;
-    curl_easy_getinfo(with->curl, CURLINFO_REDIRECT_URL, &redirect);
-    with->response.redirect = cd_copy(with->arena, redirect);
-    with->response.status = status_of(with->curl);
-    if (code != CURLE_OK && !with->had_enough)
-        with->response.problem = describe(with, code, detail);
+    with->piece.length = 0;
+    while (with->is_running && !with->piece.length) {
+        int running = 0;
+        CURLMcode trouble = curl_multi_perform(with->multi, &running);
+        if (!trouble && running && !with->piece.length)
+            trouble = curl_multi_poll(with->multi, NULL, 0, POLL_MS, NULL);
+        with->is_running = running && !trouble;
+        const CURLMsg *ending = curl_multi_info_read(with->multi, &running);
+        if (trouble)
+            with->response.problem = curl_multi_strerror(trouble);
+        else if (ending && ending->data.result != CURLE_OK)
+            with->response.problem = describe(with, ending->data.result, with->detail);
+    }
 }
 
-cd_response cd_send(cd_host *host, cd_arena *arena, const cd_env *env, const cd_request *request)
+static exchange *begin(cd_host *host, cd_arena *arena, const cd_env *env, const cd_request *request)
 {
+    exchange *with = CD_NEW(arena, exchange);
+    *with = (exchange){host, arena, *request, .piece = {.arena = arena}};
     /* Not at start-up: `check` would pay for the TLS library's own. */
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
-        return (cd_response){.problem = "libcurl could not start"};
-    exchange with = {curl_easy_init(), host, arena, request};
-    if (with.curl) {
-        set_trust(&with, env);
-        set_request(&with);
-        perform(&with);
-        curl_easy_cleanup(with.curl);
-    } else {
-        with.response.problem = "libcurl could not start";
+    with->library_is_ready = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+    with->multi = with->library_is_ready ? curl_multi_init() : NULL;
+    with->curl = with->multi ? curl_easy_init() : NULL;
+    if (!with->curl) {
+        with->response.problem = "libcurl could not start";
+        return with;
     }
-    curl_global_cleanup();
-    return with.response;
+    set_trust(with, env);
+    set_request(with);
+    with->headers = curl_slist_append(NULL, "Expect:");
+    CD_EACH (const char, header, request->headers)
+        with->headers = curl_slist_append(with->headers, header);
+    curl_easy_setopt(with->curl, CURLOPT_HTTPHEADER, with->headers);
+    curl_easy_setopt(with->curl, CURLOPT_ERRORBUFFER, with->detail);
+    curl_multi_add_handle(with->multi, with->curl);
+    with->is_running = true;
+    await_piece(with);
+    with->response.status = status_of(with->curl);
+    return with;
+}
+
+void cd_end_exchange(exchange *with)
+{
+    if (with->curl)
+        curl_multi_remove_handle(with->multi, with->curl);
+    curl_easy_cleanup(with->curl);
+    if (with->multi)
+        curl_multi_cleanup(with->multi);
+    curl_slist_free_all(with->headers);
+    if (with->library_is_ready)
+        curl_global_cleanup();
+}
+
+static cd_response finish(exchange *with, size_t limit)
+{
+    cd_buffer body = {.arena = with->arena};
+    for (; with->piece.length; await_piece(with)) {
+        size_t room = limit - body.length;
+        cd_put_part(&body, with->piece.text, with->piece.length < room ? with->piece.length : room);
+        if (with->piece.length > room)
+            break;
+    }
+    char *redirect = NULL;
+    if (with->curl)
+        curl_easy_getinfo(with->curl, CURLINFO_REDIRECT_URL, &redirect);
+    with->response.redirect = cd_copy(with->arena, redirect);
+    with->response.body = cd_buffer_text(&body);
+    cd_end_exchange(with);
+    return with->response;
+}
+
+cd_response cd_send(cd_host *host, cd_arena *arena, const cd_env *env, const cd_request *request, size_t limit)
+{
+    return finish(begin(host, arena, env, request), limit);
+}
+
+cd_bytes cd_receive(exchange *with, const char **problem)
+{
+    if (!with->piece.length)
+        await_piece(with);
+    cd_bytes piece = {cd_buffer_text(&with->piece), with->piece.length};
+    with->piece.length = 0;
+    *problem = with->response.problem;
+    return piece;
 }
 
 /* Each step is judged like the URL that the user typed. */
@@ -238,20 +281,27 @@ static const char *follow(cd_arena *arena, const char *location, cd_url *url)
     return problem ? cd_format(arena, "it redirects to a URL that is refused: %s", problem) : NULL;
 }
 
-const char *cd_download(cd_host *host, cd_arena *arena, const cd_env *env, cd_request request)
+static const char *refusal(cd_arena *arena, int status)
+{
+    bool may_need_login = status == 401 || status == 403 || status == 404;
+    return cd_format(arena, "the server answered HTTP %d%s", status,
+                     may_need_login ? "; if it needs a login, download the file in a browser" : "");
+}
+
+exchange *cd_start_download(cd_host *host, cd_arena *arena, const cd_env *env, cd_request request, const char **problem)
 {
     for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-        cd_response response = cd_send(host, arena, env, &request);
-        if (response.problem || response.status == 200)
-            return response.problem;
-        if (response.status / 100 != 3 || !response.redirect) {
-            bool may_need_login = response.status == 401 || response.status == 403 || response.status == 404;
-            return cd_format(arena, "the server answered HTTP %d%s", response.status,
-                             may_need_login ? "; if it needs a login, download the file in a browser" : "");
-        }
-        const char *problem = follow(arena, response.redirect, &request.url);
-        if (problem)
-            return problem;
+        exchange *with = begin(host, arena, env, &request);
+        if (with->response.status == 200)
+            return with;
+        cd_response response = finish(with, LARGEST_REFUSAL);
+        bool redirects_us = response.status / 100 == 3 && response.redirect;
+        *problem = response.problem ? response.problem
+                   : redirects_us   ? follow(arena, response.redirect, &request.url)
+                                    : refusal(arena, response.status);
+        if (*problem)
+            return NULL;
     }
-    return "it redirects too many times";
+    *problem = "it redirects too many times";
+    return NULL;
 }

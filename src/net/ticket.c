@@ -162,13 +162,12 @@ cd_post cd_post_comment(cd_host *host, cd_arena *arena, const cd_env *env, const
 {
     cJSON *body = cJSON_CreateObject();
     cJSON_AddStringToObject(body, "body", comment);
-    cd_collector received = {.bytes = {.arena = arena}, .limit = LARGEST_ANSWER};
     cd_request request = {ticket->comments, cd_ticket_headers(arena, ticket->token), cd_json_print(arena, body, false),
-                          timeout_seconds, cd_collect_in(&received)};
+                          timeout_seconds};
     cJSON_Delete(body);
 
-    cd_response response = cd_send(host, arena, env, &request);
-    cJSON *answer = cJSON_Parse(cd_buffer_text(&received.bytes));
+    cd_response response = cd_send(host, arena, env, &request, LARGEST_ANSWER);
+    cJSON *answer = cJSON_Parse(response.body);
     cd_post post = read_answer(arena, ticket, &response, answer);
     post.text = cd_copy(arena, cd_replace(arena, post.text, ticket->token, "***"));
     cJSON_Delete(answer);

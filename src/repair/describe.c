@@ -1,6 +1,8 @@
 /* Tells the user what a repair changed and why, and what it could not cure. */
 #include "activate.h"
 
+#include "redact/redact.h"
+
 #include <cudadoctor/report/text.h>
 
 #include <string.h>
@@ -67,16 +69,19 @@ static void put_remedy(cd_buffer *out, cd_os os, const cd_remedy *remedy)
         put_line(out, "  also changed: ", cd_join(arena, others, " "));
 }
 
-static void put_remaining(cd_buffer *out, cd_shell shell, const cd_finding *finding)
+static void put_remaining(cd_buffer *out, const cd_env *env, cd_shell shell, const cd_finding *finding)
 {
     const char *severity = cd_severity_name(finding->severity);
     put_line(out, cd_format(out->arena, "cudadoctor: %s[%s]: ", severity, cd_rule_of(finding->rule)->id),
              finding->message);
     CD_EACH (const char, evidence, finding->evidence)
         put_line(out, "  ", evidence);
-    if (finding->fix.summary)
-        put_line(out, "  fix: ", finding->fix.summary);
     cd_strings commands = cd_fix_commands(out->arena, &finding->fix, shell);
+    const char *script = cd_join(out->arena, commands, "\n");
+    bool loses_a_secret = !cd_equals(cd_without_secrets(out->arena, env, script), script);
+    if (finding->fix.summary)
+        put_line(out, "  fix: ",
+                 cd_format(out->arena, "%s%s", finding->fix.summary, loses_a_secret ? CD_REDACTED_FIX_NOTE : ""));
     CD_EACH (const char, command, commands)
         put_line(out, "    ", command);
 }
@@ -94,6 +99,6 @@ const char *cd_repair_text(cd_arena *arena, const cd_repair *repair)
     CD_EACH (const cd_finding, finding, findings->all)
         if (finding->severity == CD_ERROR ? !cd_has_error(findings, finding->caused_by)
                                           : finding->rule == CD_PATH_TOO_LONG)
-            put_remaining(&out, system->shell, finding);
-    return cd_buffer_text(&out);
+            put_remaining(&out, &repair->env, system->shell, finding);
+    return cd_without_secrets(arena, &repair->env, cd_buffer_text(&out));
 }

@@ -1,4 +1,7 @@
 /* The report for a terminal: what the build will use, each problem with its proof and its cure, then the verdict. */
+#include "base/utf8.h"
+#include "redact/redact.h"
+
 #include <cudadoctor/repair.h>
 #include <cudadoctor/report/text.h>
 
@@ -14,19 +17,18 @@
 typedef struct page {
     cd_buffer out;
     bool color;
+    bool replayed;
 } page;
 
 const char *cd_printable(cd_arena *arena, const char *text)
 {
     cd_buffer out = {.arena = arena};
-    for (const unsigned char *c = (const unsigned char *)cd_or(text, ""); *c; c++) {
-        bool is_c1_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] <= 0x9F;
-        if (is_c1_control)
-            cd_put_format(&out, "\\u%04x", (unsigned)*++c);
-        else if ((*c < ' ' && *c != '\t') || *c == 0x7F)
-            cd_put_format(&out, "\\x%02x", (unsigned)*c);
+    for (cd_character next; !cd_is_empty(text); text += next.length) {
+        next = cd_character_at(text, SIZE_MAX);
+        if (next.code == '\t' || !cd_is_control(next.code))
+            cd_put_part(&out, text, next.length);
         else
-            cd_put_char(&out, (char)*c);
+            cd_put_format(&out, next.length > 1 ? "\\u%04x" : "\\x%02x", (unsigned)next.code);
     }
     return cd_buffer_text(&out);
 }
@@ -68,9 +70,11 @@ static void put_rows(page *p, cd_rows rows)
 
 static void put_fix(page *p, const cd_fix *fix, cd_shell shell)
 {
+    cd_arena *arena = p->out.arena;
+    cd_strings commands = cd_fix_commands(arena, fix, shell);
+    bool is_redacted = p->replayed && cd_has_placeholder(cd_join(arena, commands, "\n"));
     if (fix->summary)
-        put_line(p, "  fix: ", NULL, fix->summary);
-    cd_strings commands = cd_fix_commands(p->out.arena, fix, shell);
+        put_line(p, "  fix: ", NULL, cd_format(arena, "%s%s", fix->summary, is_redacted ? CD_REDACTED_FIX_NOTE : ""));
     CD_EACH (const char, command, commands)
         put_line(p, "    ", CYAN, command);
 }
@@ -125,7 +129,7 @@ static void put_verdict(page *p, const cd_diagnosis *diagnosis, cd_text_style st
 
 const char *cd_render_text(cd_arena *arena, const cd_diagnosis *diagnosis, cd_text_style style)
 {
-    page p = {.out = {.arena = arena}, .color = style.color};
+    page p = {.out = {.arena = arena}, .color = style.color, .replayed = style.replayed};
     const cd_system *system = &diagnosis->facts->system;
     if (style.replayed)
         put_line(&p, "", DIM,

@@ -5,8 +5,9 @@ add_custom_target(fuzzers)
 
 # The rule pages quote real messages.
 set(more_log_seeds "${PROJECT_SOURCE_DIR}/docs/rules/*.md")
-set(more_text_seeds ${more_log_seeds} seeds/command/* seeds/log/* seeds/path/* seeds/toolkit/*)
+set(more_text_seeds ${more_log_seeds} seeds/command/* seeds/log/*.log seeds/path/* seeds/toolkit/*)
 set(more_project_seeds seeds/cmake/*)
+set(more_redact_seeds seeds/command/* seeds/log/*.log seeds/path/*)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzz.c)
 foreach(source IN LISTS fuzzers)

@@ -1,6 +1,7 @@
 """Planted names and secrets appear in no shareable format, and redaction changes no verdict."""
 
 import json
+import re
 
 import pytest
 from github_server import GitHub
@@ -112,3 +113,76 @@ def test_a_user_named_like_a_word_of_the_report(machine, name):
     assert "cuda-path-invalid" in ids(usual.json())
     env = {"USER": name, "HOSTNAME": name, "HOME": f"/home/{name}", "CUDA_HOME": f"/home/{name}/gone"}
     assert machine.doctor("check", "--quick", "--json", env=env).json()["findings"] == usual.json()["findings"]
+
+
+BAD_ARCH = "nvcc fatal   : Unsupported gpu architecture 'compute_30'"
+CUT = " -g" * 31  # With the word before it, this starts the quote inside the private text.
+TOKEN = "a-Zq81vvKp3Xw7Lm2Rt9Yb4Nc6"
+LOGS = {
+    "a_home_below_a_domain": (f"/home/CORP/mgarcia/k.cu: {BAD_ARCH}", "mgarcia"),
+    "a_home_below_an_initial": (f"/global/homes/m/mgarcia/k.cu: {BAD_ARCH}", "mgarcia"),
+    "scratch": (f"{BAD_ARCH} in /scratch/mgarcia and /lustre/scratch/jsmith", "mgarcia jsmith"),
+    "a_name_of_many_words": (rf"{BAD_ARCH} in C:\Users\Maria de la Cruz Garcia", "Maria Cruz Garcia"),
+    "a_name_with_a_comma": (rf"{BAD_ARCH} in C:\Users\Garcia, Maria", "Maria Garcia"),
+    "a_cut_after_an_option": (f"{'-g ' * 99}--password swordfish{CUT} {BAD_ARCH}", "swordfish"),
+    "a_cut_in_a_name": (rf"{'-g ' * 99}C:\Users\Bertram Johnson{CUT} {BAD_ARCH}", "Johnson"),
+    "a_wrapped_name": (f"in C:\\Users\\Bert Jo\nhnsson {BAD_ARCH}", "hnsson"),
+    "a_wrapped_password": (f"tool --password\n  swordfish {BAD_ARCH}", "swordfish"),
+    "tokens": (f"{BAD_ARCH} -DA=sk-proj-{TOKEN} sk-ant-api03-{TOKEN}1 glpat-{TOKEN}2 nvapi-{TOKEN}3", "Zq81 Nc6"),
+    "logins": (f"curl -u bob:swordfish; docker login -p letmein; {BAD_ARCH}", "bob swordfish letmein"),
+    "a_token_in_a_url": (f"{BAD_ARCH} https://example.org/hooks/swordfish/{TOKEN}/x", "swordfish Zq81"),
+    "an_employer": (rf"D:\OneDrive - Acme Robotics\k.cu: {BAD_ARCH} -DBY=maria@umbra.com", "Acme Robotics maria umbra"),
+}
+
+
+@pytest.mark.parametrize("case", LOGS)
+def test_a_log_from_another_account(doctor, case):  # noqa: F811
+    log, private = LOGS[case]
+    unredacted = doctor("explain", "--json", "--no-redact", stdin=log).json()
+    shared = [doctor("explain", "--format", name, stdin=log).output for name in FORMATS]
+    shared.append(doctor("check", "--from", unredacted, "--json").output)
+    assert private.split()[-1] in json.dumps(unredacted["findings"])
+    assert not case.startswith("a_cut") or f"... {private} -g" in json.dumps(unredacted["findings"])
+    for text in shared:
+        assert "Unsupported gpu architecture" in text
+        assert [word for word in private.split() if word in text] == []
+
+
+def test_the_last_of_many_secret_variables_is_hidden(doctor):  # noqa: F811
+    env = {f"SERVICE_{number}_TOKEN": f"plant{number}qq" for number in range(1000)}
+    result = doctor("explain", "--json", stdin=f"{BAD_ARCH} plant0qq plant999qq", env=env)
+    assert "'compute_30' REDACTED REDACTED" in result.stdout and "plant" not in result.stdout
+
+
+@pytest.mark.parametrize("name", ["pascal", "max", "dev"])
+def test_the_user_s_own_name_goes_from_every_path(doctor, name):  # noqa: F811
+    result = doctor("check", "--quick", "--json", env={"USER": name, "CUDA_HOME": f"/lustre/{name}/cuda"})
+    assert re.search(r"/lustre/USER\d*/cuda", result.stdout) and f"/lustre/{name}" not in result.stdout
+
+
+@pytest.mark.parametrize("command", [["run", "--", "true"], ["env"]], ids=lambda command: command[0])
+def test_a_repaired_variable_shows_no_secret_on_standard_error(machine, command):
+    layouts.installer(machine, "12.4")
+    layouts.gcc(machine, 14, default=True)
+    result = machine.doctor(*command, env={"NVCC_PREPEND_FLAGS": "-DAPI_TOKEN=plant1qq -DX=plant2qq -DN=4"})
+    assert result.code == 0 and "-DAPI_TOKEN=REDACTED -DX=REDACTED -DN=4" in result.stderr, result
+    assert_clean(result.stderr)
+    assert ("plant1qq" in result.stdout) == (command == ["env"])
+
+
+def test_a_fix_that_redaction_changed_says_so(machine, doctor):  # noqa: F811
+    layouts.installer(machine, root="/opt/people/quillon/cuda", on_path=False)
+    machine.env |= {"USER": "quillon", "CUDA_HOME": "/opt/people/quillon/cuda"}
+    report = machine.check("--quick")
+    fix = report["findings"][0]["fix"]
+    validate(report)
+    assert "/USER" in fix["commands"][0] and fix["redacted"]
+    for name in ["text", *FORMATS]:
+        assert doctor("check", "--from", report, "--format", name).stdout.count("(redacted: put the real") == 1
+    assert "redacted" not in machine.doctor("check", "--quick").stdout
+
+
+@pytest.mark.parametrize("name", ["text", *FORMATS])
+def test_characters_that_reverse_text_are_escaped(doctor, name):  # noqa: F811
+    result = doctor("explain", "--format", name, stdin=f"{BAD_ARCH} \u202e a \u2066")
+    assert r"\u202e a \u2066" in result.stdout and result.stdout.isascii()

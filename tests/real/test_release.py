@@ -15,6 +15,7 @@ from shipped import BUILD, ENV, RELEASE, succeed
 GLIBC = re.compile(r"(libc|libm|libdl|libpthread|librt)\.so\.\d|ld-linux.*")
 WINDOWS_OWN = {"advapi32", "bcrypt", "crypt32", "iphlpapi", "kernel32", "msvcrt", "ole32", "oleaut32", "secur32",
                "shell32", "user32", "version", "ws2_32"}
+LICENCES = [f"licenses/{name}.txt" for name in ("bzip2", "cjson", "curl", "libarchive", "libzstd", "xz-utils", "zlib")]
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_bare_root_gets_a_diagnosis(bare_root):
 
 def test_junk_library_path(tmp_path):
     for name in ("curl.so.4", "cjson.so.1", "ssl.so.3", "crypto.so.3", "z.so.1", "zstd.so.1", "stdc++.so.6",
-                 "gcc_s.so.1"):
+                 "gcc_s.so.1", "archive.so.13", "lzma.so.5", "bz2.so.1.0"):
         (tmp_path / f"lib{name}").write_text("not a library\n" * 100)
     env = {"LD_LIBRARY_PATH": f"{tmp_path}:/nowhere:"}
     assert run(["/usr/bin/openssl", "version"], env=env).code == 127, "the junk must break an ordinary program"
@@ -131,7 +132,7 @@ def test_deb(machine):
     (root / "var/lib/dpkg").mkdir(parents=True)
     machine.admin("dpkg", f"--root={root}", f"--log={root}/log", "--force-depends", "--install", deb)
     for name in ("man/man1/cudadoctor.1.gz", "bash-completion/completions/cudadoctor", "doc/cudadoctor/copyright",
-                 "zsh/vendor-completions/_cudadoctor", "doc/cudadoctor/licenses/curl.txt"):
+                 "zsh/vendor-completions/_cudadoctor", *(f"doc/cudadoctor/{name}" for name in LICENCES)):
         assert (root / "usr/share" / name).stat().st_size > 0
     machine.copy(root / "usr/bin/cudadoctor", "/usr/bin/cudadoctor")
     assert_works_without_the_checkout(machine, "cudadoctor")
@@ -148,7 +149,7 @@ def test_windows_zip(tmp_path):
         files = {str(Path(*Path(name).parts[1:])): archive.read(name) for name in archive.namelist()}
     assert files["cudadoctor.exe"].startswith(b"MZ")
     assert files["completions/cudadoctor.ps1"] == (BUILD / "release/packaging/cudadoctor.ps1").read_bytes()
-    assert {"LICENSE", "licenses/curl.txt", "licenses/cjson.txt"} <= set(files)
+    assert {"LICENSE", *LICENCES} <= set(files)
 
 
 def test_scripts_run_leaves_the_output_status_folder_and_environment_to_the_program(tmp_path):

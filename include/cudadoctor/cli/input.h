@@ -2,14 +2,16 @@
 #ifndef CUDADOCTOR_CLI_INPUT_H
 #define CUDADOCTOR_CLI_INPUT_H
 
+#include "input/source.h"
+
 #include <cudadoctor/cli.h>
 #include <cudadoctor/net.h>
 #include <cudadoctor/report.h>
 
-/* Hands the raw bytes to `sink`, piece by piece. False after complaining; a sink that stops early is no failure. */
-bool cd_read_source(cd_app *app, const char *source, cd_sink sink);
-/* For messages and reports: "standard input", the file, or the URL without the parts that may hold a secret. */
-const char *cd_source_name(cd_arena *arena, const char *source);
+/* Shows the visitor each file that the source is or holds. False after complaining. */
+bool cd_read_source(cd_app *app, const char *source, cd_file_visitor visitor);
+/* Whether --report names nothing, or a file that may be replaced. False after complaining. */
+bool cd_may_write_report(cd_app *app);
 
 /* A saved report, which the caller deletes. NULL after complaining. */
 cJSON *cd_load_report(cd_app *app, const char *source);

@@ -1,5 +1,6 @@
-/* Small conveniences over cJSON. */
-#include <cudadoctor/report.h>
+#include "base/json.h"
+
+#include "base/utf8.h"
 
 cJSON *cd_json_member(const cJSON *object, const char *name)
 {
@@ -37,16 +38,27 @@ const char *cd_json_print(cd_arena *arena, const cJSON *json, bool indented)
 {
     char *printed = indented ? cJSON_Print(json) : cJSON_PrintUnformatted(json);
     cd_buffer out = {.arena = arena};
-    /* cJSON escapes the C0 controls, but not DEL or the C1 controls. */
-    for (const unsigned char *c = (const unsigned char *)printed; c && *c; c++) {
-        if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] <= 0x9F)
-            cd_put_format(&out, "\\u%04x", *++c);
-        else if (*c == 0x7F)
-            cd_put(&out, "\\u007f");
+    /* cJSON has escaped the controls below the blank, so those that are left are its own layout. */
+    for (const char *at = cd_or(printed, ""); *at;) {
+        cd_character next = cd_character_at(at, SIZE_MAX);
+        if (next.code > ' ' && cd_is_control(next.code))
+            cd_put_format(&out, "\\u%04x", (unsigned)next.code);
         else
-            cd_put_char(&out, (char)*c);
+            cd_put_part(&out, at, next.length);
+        at += next.length;
     }
     cJSON_free(printed);
     cd_put_char(&out, '\n');
     return cd_buffer_text(&out);
+}
+
+void cd_each_json_string(cJSON *json, cd_string_visitor *visit, void *context)
+{
+    cJSON *child = NULL;
+    cJSON_ArrayForEach (child, json) {
+        if (cJSON_IsString(child))
+            visit(context, child, json);
+        else
+            cd_each_json_string(child, visit, context);
+    }
 }
