@@ -87,6 +87,13 @@ static cd_span name_by_position(const passage *in, cd_span word)
                                                            : run_from(in, word, CD_WORD_CLASS_COUNT);
 }
 
+/* The names of nvcc's temporary files look random, and hold only its process's number. */
+static bool is_nvcc_file(const passage *in, cd_span run)
+{
+    size_t length = strlen("tmpxft_");
+    return (size_t)(run.start - in->text.start) >= length && cd_starts_with(run.start - length, "tmpxft_");
+}
+
 /* The private name that starts with this word, by what this text alone shows; or an empty span. */
 static cd_span private_name_at(const passage *in, cd_span word, cd_text_origin origin)
 {
@@ -96,9 +103,8 @@ static cd_span private_name_at(const passage *in, cd_span word, cd_text_origin o
     cd_word_class least = role == CD_IN_POSSIBLE_FOLDER ? CD_MESSAGE_WORD : CD_FOLDER_WORD;
     cd_span run = run_from(in, word, least);
     bool is_judged = role >= CD_IN_POSSIBLE_FOLDER || (role == CD_IN_TEMPORARY_FOLDER && origin == CD_FROM_LOG);
-    /* nvcc's own temporary files look random too. */
-    bool is_private = is_judged ? !cd_is_harmless(in->known, run, least)
-                                : !cd_starts_with(run.start, "tmpxft") && cd_looks_random(in->known, run);
+    bool is_private =
+        is_judged ? !cd_is_harmless(in->known, run, least) : cd_looks_random(in->known, run) && !is_nvcc_file(in, run);
     return (cd_span){run.start, is_private ? run.length : 0};
 }
 

@@ -154,8 +154,9 @@ def test_a_failure_inside_something_else_is_still_explained(doctor, content):  #
 
 
 def test_an_archive_must_hold_one_report(doctor):  # noqa: F811
-    assert_refused(doctor("check", "--from", "-", stdin=zipped({"a.json": REPORT, "b.json": REPORT})), "a.json", "b.json")
-    assert_refused(doctor("check", "--from", "-", stdin=zipped({"a.txt": LOG, "b.json": REPORT[:-9]})), "b.json is damaged")
+    two, damaged = zipped({"a.json": REPORT, "b.json": REPORT}), zipped({"a.txt": LOG, "b.json": REPORT[:-9]})
+    assert_refused(doctor("check", "--from", "-", stdin=two), "a.json", "b.json")
+    assert_refused(doctor("check", "--from", "-", stdin=damaged), "b.json is damaged")
 
 
 def test_archives_have_limits():

@@ -130,7 +130,7 @@ static void gives_a_folder_one_placeholder_in_every_report(void **state)
     (void)state;
     CHECK(alice, {"/opt/quillon/bin", "/opt/DIR919/bin"});
     CHECK(alice, {"/opt/vexing/bin:/opt/quillon/bin", "/opt/DIR276/bin:/opt/DIR919/bin"},
-          {"/tmp/tmpab12cd/k.cu", SAME});
+          {"/tmp/tmpab12cd/tmpxft_00001a2b_00000000-6_k.cudafe1.c", SAME});
 }
 
 static void hides_addresses_and_organisations(void **state)
