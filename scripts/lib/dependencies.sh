@@ -14,8 +14,8 @@ curl_options=(
 cjson_options=(-DENABLE_CJSON_TEST=OFF -DENABLE_CUSTOM_COMPILER_FLAGS=OFF)
 # Of the optional libraries, this leaves zlib, xz, bzip2 and zstd.
 libarchive_options=(
-    -DENABLE_{TAR,CPIO,CAT,UNZIP,TEST,WERROR}=OFF
-    -DENABLE_{OPENSSL,CNG,LIBB2,LZ4,LIBXML2,EXPAT,PCREPOSIX,PCRE2POSIX,XATTR,ACL,ICONV}=OFF
+    -DENABLE_{TAR,CPIO,CAT,UNZIP,TEST,WERROR}"=OFF"
+    -DENABLE_{OPENSSL,CNG,LIBB2,LZ4,LIBXML2,EXPAT,PCREPOSIX,PCRE2POSIX,XATTR,ACL,ICONV}"=OFF"
 )
 
 # Unpacks source package $1 into the folder $2, through a private copy of the machine's package sources.
