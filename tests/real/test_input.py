@@ -98,7 +98,7 @@ def test_the_windows_program_has_every_decompressor(windows):  # noqa: F811
     files = {f"{packer}.bin": pack(LOG) for packer, pack in PACKERS.items()}
     windows.write(windows.folder + r"\logs.zip", zipped(files))
     result = windows.doctor("explain", "logs.zip")
-    assert result.code == 1 and result.stderr.count("(arch-unsupported)") == len(PACKERS) - 1, result
+    assert result.status == 1 and result.stderr.count("(arch-unsupported)") == len(PACKERS) - 1, result
 
 
 @pytest.mark.parametrize("packer", ["gzip", "xz", "bzip2", "zstd", "zip", "tar_in_zip"])
