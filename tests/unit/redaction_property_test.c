@@ -10,7 +10,7 @@
 /* A piece of this length counts as a leak. Shorter ones would turn up by chance. */
 enum { TELLING_LENGTH = 5 };
 
-static int seed_count = 80;
+static int seed_count = 120;
 
 typedef struct planter {
     cd_arena *arena;
@@ -164,7 +164,7 @@ static void put_padding(planter *with, cd_buffer *out, size_t most)
 static const char *failing_line(planter *with, const char *error)
 {
     cd_buffer out = {.arena = with->arena};
-    bool is_long = pick(with, 2);
+    bool is_long = pick(with, 3) == 0;
     put_padding(with, &out, is_long ? 300 : 1);
     cd_put_format(&out, "%s -c ", private_words(with));
     put_padding(with, &out, is_long ? 120 : 1);
@@ -179,7 +179,7 @@ static const char *failing_line(planter *with, const char *error)
 static const char *wrapped(planter *with, const char *line)
 {
     size_t way = pick(with, 3);
-    size_t width = 30 + pick(with, 90);
+    size_t width = 15 + pick(with, 45);
     cd_buffer out = {.arena = with->arena};
     for (size_t column = 0; *line; line++, column++) {
         bool breaks = way && column >= width && (way == 1 ? ((unsigned char)*line & 0xC0) != 0x80 : *line == ' ');
