@@ -1,5 +1,6 @@
 /* cudadoctor attach REPORT TICKET_URL */
 #include "cli/input.h"
+#include "net/net.h"
 #include "report/report.h"
 #include "report/text.h"
 

@@ -1,6 +1,6 @@
 /* cudadoctor rules */
+#include "base/json.h"
 #include "cli/cli.h"
-#include "report/report.h"
 
 #include <cjson/cJSON.h>
 

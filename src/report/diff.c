@@ -1,4 +1,5 @@
 /* Compares two reports: their findings, then their facts, by the same shapes that write them. */
+#include "base/json.h"
 #include "doctor/facts_json.h"
 #include "report/compare.h"
 #include "report/report.h"

@@ -1,4 +1,5 @@
 /* Workflow commands, which GitHub Actions shows as annotations. */
+#include "base/json.h"
 #include "report/report.h"
 #include "report/text.h"
 

@@ -1,4 +1,5 @@
 /* The plain lines that Markdown, JUnit and annotations each wrap in their own way. */
+#include "base/json.h"
 #include "report/report.h"
 #include "report/text.h"
 

@@ -2,9 +2,9 @@
 #include "machines.h"
 #include "real_host.h"
 
+#include "base/json.h"
 #include "core/relations.h"
 #include "doctor/facts_json.h"
-#include "report/report.h"
 #include "report/text.h"
 
 /* Every pair of a machine and a fact would take minutes, so each machine loses a different share of its facts. */

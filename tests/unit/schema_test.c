@@ -1,6 +1,7 @@
 /* The facts in docs/report.schema.json are made from the shapes that write and read them. */
 #include "real_host.h"
 
+#include "base/json.h"
 #include "doctor/facts_json.h"
 #include "report/report.h"
 
