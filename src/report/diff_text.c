@@ -1,4 +1,5 @@
 /* A diff for a terminal: "-" is the first report, and "+" the second. */
+#include "base/json.h"
 #include "report/report.h"
 #include "report/text.h"
 

@@ -1,9 +1,9 @@
 #include "support/machines.h"
 
+#include "base/json.h"
 #include "core/relations.h"
 #include "doctor/facts_json.h"
 #include "explain/explain.h"
-#include "report/report.h"
 #include "report/text.h"
 
 #include <setjmp.h>

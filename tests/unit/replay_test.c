@@ -2,7 +2,9 @@
 #include "machines.h"
 #include "real_host.h"
 
+#include "base/json.h"
 #include "doctor/facts_json.h"
+#include "redact/redact.h"
 #include "report/report.h"
 
 #include <string.h>
