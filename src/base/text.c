@@ -256,7 +256,7 @@ const char *cd_nearest(cd_arena *arena, const char *word, cd_strings choices)
     return nearest;
 }
 
-bool cd_is_one_of(const char *word, const char *words)
+bool cd_is_among(const char *word, const char *words)
 {
     if (cd_is_empty(word))
         return false;

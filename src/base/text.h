@@ -25,7 +25,7 @@ bool cd_starts_with(const char *text, const char *prefix);
 bool cd_ends_with(const char *text, const char *suffix);
 bool cd_contains(const char *text, const char *part);
 /* Whether the word is one of those that `words` lists with blanks between. */
-bool cd_is_one_of(const char *word, const char *words);
+bool cd_is_among(const char *word, const char *words);
 /* The text after the prefix, or after the first `marker`; NULL without it. */
 const char *cd_after_prefix(const char *text, const char *prefix);
 const char *cd_after(const char *text, const char *marker);

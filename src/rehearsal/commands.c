@@ -44,14 +44,14 @@ static const char *plain_name(cd_arena *arena, const char *name)
 
 static bool is_plain_compiler(cd_arena *arena, const char *name)
 {
-    return cd_is_one_of(plain_name(arena, name), "cc c++ gcc g++ clang clang++");
+    return cd_is_among(plain_name(arena, name), "cc c++ gcc g++ clang clang++");
 }
 
 static bool is_compiler(cd_arena *arena, const char *name)
 {
-    return !cd_is_one_of(ending_of(name), source_endings) &&
+    return !cd_is_among(ending_of(name), source_endings) &&
            (is_plain_compiler(arena, name) || cd_contains(name, "nvcc") ||
-            cd_is_one_of(cd_until(arena, name, "."), "mpicc mpicxx mpic++ mpiCC nvc nvc++ CC icpx icpc"));
+            cd_is_among(cd_until(arena, name, "."), "mpicc mpicxx mpic++ mpiCC nvc nvc++ CC icpx icpc"));
 }
 
 const char *cd_compiler_of(const cd_build_command *command)
@@ -65,7 +65,7 @@ bool cd_may_hide_nvcc(const cd_plan *plan, const cd_build_command *command)
         return false;
     CD_EACH (const char, word, command->head) {
         const char *name = name_of(plan, word);
-        if (!is_plain_compiler(plan->survey->arena, name) && !cd_is_one_of(name, "ccache sccache nvcc"))
+        if (!is_plain_compiler(plan->survey->arena, name) && !cd_is_among(name, "ccache sccache nvcc"))
             return true;
     }
     return false;
@@ -73,7 +73,7 @@ bool cd_may_hide_nvcc(const cd_plan *plan, const cd_build_command *command)
 
 const char *cd_library_in(cd_arena *arena, const char *word)
 {
-    if (cd_starts_with(word, "-l") && !cd_is_one_of(word, "-l -lineinfo -link -lib -lto -ltoir -ldir"))
+    if (cd_starts_with(word, "-l") && !cd_is_among(word, "-l -lineinfo -link -lib -lto -ltoir -ldir"))
         return word + 2;
     const char *name = word[0] == '-' ? NULL : cd_after_prefix(cd_path_name(arena, CD_LINUX, word), "lib");
     const char *end = name ? strstr(name, ".so.") : NULL;
@@ -91,7 +91,7 @@ void cd_plan_opaque(cd_plan *plan, const char *text)
 static bool archives(const cd_plan *plan, cd_strings words)
 {
     for (size_t i = 0; i < words.count && words.items[i][0] != '-'; i++)
-        if (cd_is_one_of(plain_name(plan->survey->arena, name_of(plan, words.items[i])), "ar ranlib"))
+        if (cd_is_among(plain_name(plan->survey->arena, name_of(plan, words.items[i])), "ar ranlib"))
             return true;
     return false;
 }
@@ -108,9 +108,9 @@ static bool is_idle(cd_plan *plan, cd_strings words, cd_build_command *command)
     const char *action = cd_item_after(words, "-E");
     if (cd_is_version_of(name, "cmake"))
         return (cd_starts_with(action, "cmake_") && !cd_contains(action, "autogen")) ||
-               cd_is_one_of(action, "echo rm remove make_directory") || cd_strings_has(words, "--check-build-system") ||
+               cd_is_among(action, "echo rm remove make_directory") || cd_strings_has(words, "--check-build-system") ||
                cd_ends_with(cd_item_after(words, "-P"), "cmake_clean_target.cmake");
-    return cd_is_one_of(name, idle_programs);
+    return cd_is_among(name, idle_programs);
 }
 
 /* The compiler is the last such program before the first option. 0 if there is none. */
@@ -130,7 +130,7 @@ static cd_strings spelled_out(const cd_plan *plan, cd_strings words, const char 
     cd_strings all = {0};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
-        bool is_option = cd_is_one_of(word, "--options-file -optf");
+        bool is_option = cd_is_among(word, "--options-file -optf");
         const char *file = is_option ? cd_item(words, i + 1) : cd_after_prefix(word, "@");
         const char *path = cd_path_absolute(survey->arena, CD_LINUX, folder, file);
         const char *text = file ? cd_read_text(survey->host, survey->arena, path, LARGEST_OPTIONS_FILE) : NULL;
@@ -159,24 +159,24 @@ static size_t take_argument(cd_arena *arena, cd_build_command *command, const ch
 {
     const char *option = cd_until(arena, word, "=");
     const char *value = cd_after(word, "=");
-    if (cd_is_one_of(option, "-o --output-file")) {
+    if (cd_is_among(option, "-o --output-file")) {
         command->output = cd_or(value, next);
         return !value;
     }
-    if (cd_is_one_of(option, writing_options))
+    if (cd_is_among(option, writing_options))
         return !value;
-    if (next && (cd_is_one_of(word, hands_on) || cd_is_one_of(word, "-include --pre-include -D -I -L -isystem"))) {
+    if (next && (cd_is_among(word, hands_on) || cd_is_among(word, "-include --pre-include -D -I -L -isystem"))) {
         if (!hands_on_writing(next))
             cd_strings_add_all(arena, &command->arguments, CD_STRINGS(arena, word, next));
         return 1;
     }
-    if (cd_is_one_of(word, phases))
-        command->phase = !command->phase || cd_is_one_of(command->phase, "-c --compile") ? word : command->phase;
-    else if (cd_is_one_of(ending_of(word), source_endings))
+    if (cd_is_among(word, phases))
+        command->phase = !command->phase || cd_is_among(command->phase, "-c --compile") ? word : command->phase;
+    else if (cd_is_among(ending_of(word), source_endings))
         cd_strings_add(arena, &command->sources, word);
-    else if (cd_is_one_of(ending_of(word), "o obj lo cu_o"))
+    else if (cd_is_among(ending_of(word), "o obj lo cu_o"))
         cd_strings_add(arena, &command->objects, word);
-    else if (!cd_is_one_of(option, writing_flags) && !hands_on_writing(word))
+    else if (!cd_is_among(option, writing_flags) && !hands_on_writing(word))
         cd_strings_add(arena, &command->arguments, word);
     return 0;
 }
@@ -186,8 +186,8 @@ static bool compiles_cuda(const cd_plan *plan, const cd_build_command *command)
     if (!cd_compiler_named(plan->survey->arena, CD_LINUX, cd_compiler_of(command)))
         return false;
     CD_EACH (const char, word, command->arguments)
-        if (cd_is_one_of(word, "-x=cu --x=cu -xcuda") ||
-            (cd_is_one_of(word, "-x --x") && cd_is_one_of(cd_item(command->arguments, word_index + 1), "cu cuda")))
+        if (cd_is_among(word, "-x=cu --x=cu -xcuda") ||
+            (cd_is_among(word, "-x --x") && cd_is_among(cd_item(command->arguments, word_index + 1), "cu cuda")))
             return command->sources.count > 0;
     CD_EACH (const char, source, command->sources)
         if (cd_ends_with(source, ".cu"))

@@ -84,7 +84,7 @@ static cd_strings without_assignments(cd_arena *arena, cd_strings words, cd_env 
         const char *word = words.items[first];
         if (is_assignment(word))
             cd_env_set(arena, variables, CD_LINUX, cd_until(arena, word, "="), cd_after(word, "="));
-        else if (!cd_is_one_of(word, "env export exec time {"))
+        else if (!cd_is_among(word, "env export exec time {"))
             break;
     }
     return cd_items_between(words, first, words.count);
@@ -100,12 +100,12 @@ static void take_piece(line_reader *in, const piece *command)
     const char *program = cd_item(words, 0);
     bool changes_shell = !program || cd_equals(program, "cd");
     in->is_conditional |=
-        cd_is_one_of(program, "if for while until case test [ . source") || (changes_shell && command->expands);
+        cd_is_among(program, "if for while until case test [ . source") || (changes_shell && command->expands);
     if (cd_equals(cd_item(all, 0), "export"))
         in->exported = variables;
     if (cd_equals(program, "cd") && words.count > 1)
         in->folder = cd_path_absolute(arena, CD_LINUX, in->folder, words.items[1]);
-    if (changes_shell || cd_is_one_of(program, "echo printf"))
+    if (changes_shell || cd_is_among(program, "echo printf"))
         return;
     /* A failure before "||" or "|" does not stop the build. */
     if (in->is_conditional || command->expands || *command->end == '|')

@@ -110,7 +110,7 @@ static void take_exported_variables(cd_plan *plan, cd_strings argv, const char *
     cd_strings lines = cd_lines(arena, job ? job->output : "");
     CD_EACH (const char, line, lines) {
         const char *name = cd_until(arena, cd_after_prefix(line, "exported "), "=");
-        if (cd_is_one_of(name, compiler_variables))
+        if (cd_is_among(name, compiler_variables))
             cd_env_set(arena, &plan->env, CD_LINUX, name, cd_after(line, "="));
     }
 }

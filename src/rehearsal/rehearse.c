@@ -16,7 +16,7 @@ static cd_strings recorded_arguments(cd_arena *arena, const cd_build_command *co
     cd_strings all = command->arguments;
     for (size_t i = 0; i < all.count && kept.count < MOST_ARGUMENTS; i++) {
         const char *word = all.items[i];
-        if (cd_is_one_of(word, "-D -I -L") && i + 1 < all.count)
+        if (cd_is_among(word, "-D -I -L") && i + 1 < all.count)
             word = cd_format(arena, "%s%s", word, all.items[++i]);
         if (cd_starts_with(word, "-I") || cd_starts_with(word, "-L"))
             word = cd_format(arena, "%.2s%s", word, cd_path_absolute(arena, CD_LINUX, command->folder, word + 2));

@@ -33,7 +33,7 @@ static void launcher_missing(const cd_toolchain *picked, cd_findings *out)
     cd_add_evidence(f, "the command for %s names it, and %s", cd_or(stop->subject, "a source"),
                     cd_path_has_folder(picked->os, stop->launcher) ? "there is no such program" : "it is not on PATH");
     cd_fix_summary(f, "Install it, or take it out of the build's options");
-    if (cd_is_one_of(stop->launcher, "ccache sccache distcc"))
+    if (cd_is_among(stop->launcher, "ccache sccache distcc"))
         cd_fix_system_package(f, picked->facts, stop->launcher);
 }
 
@@ -47,12 +47,12 @@ static cd_version release_asked_for(const cd_toolchain *picked)
     CD_EACH (const char, word, words) {
         const char *bare = cd_until(picked->arena, word, ".");
         cd_version version = cd_version_parse(cd_or(cd_after_prefix(word, ">="), word));
-        asks |= cd_is_one_of(bare, "required requires require need needs needed least newer later higher minimum old "
-                                   "older must") ||
+        asks |= cd_is_among(bare, "required requires require need needs needed least newer later higher minimum old "
+                                  "older must") ||
                 cd_starts_with(word, ">=");
-        if (cd_is_one_of(bare, "cuda nvcc cudatoolkit"))
+        if (cd_is_among(bare, "cuda nvcc cudatoolkit"))
             is_about_cuda = true;
-        else if (cd_is_one_of(bare, "gcc g++ clang cmake driver cudnn nccl msvc capability c++ standard architecture"))
+        else if (cd_is_among(bare, "gcc g++ clang cmake driver cudnn nccl msvc capability c++ standard architecture"))
             is_about_cuda = false;
         else if (is_about_cuda && version.major >= OLDEST_MAJOR && version.major <= NEWEST_MAJOR &&
                  cd_version_compare(version, newest) > 0)

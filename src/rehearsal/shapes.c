@@ -19,7 +19,7 @@ static cd_strings telling_words(cd_arena *arena, const cd_build_command *command
     cd_strings_add(arena, &words, command->phase);
     for (size_t i = 0; i < arguments.count; i++) {
         const char *word = arguments.items[i];
-        if (cd_is_one_of(word, "-D -I"))
+        if (cd_is_among(word, "-D -I"))
             i++;
         else if (!cd_starts_with(word, "-D") && !cd_starts_with(word, "-I") && !cd_starts_with(word, "-Wl,-rpath") &&
                  !cd_starts_with(word, "-Wl,-soname"))
@@ -157,7 +157,7 @@ cd_build_command *cd_shape_linked_by(const cd_plan *plan, const cd_build_command
 {
     CD_EACH (const char, object, link->objects) {
         const cd_build_command *maker = cd_table_get(&plan->made, name_of(plan, object));
-        if (maker && maker->compiles_cuda && cd_is_one_of(maker->phase, "-c --compile -dc --device-c"))
+        if (maker && maker->compiles_cuda && cd_is_among(maker->phase, "-c --compile -dc --device-c"))
             return maker->shape;
     }
     return NULL;

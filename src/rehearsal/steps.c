@@ -37,7 +37,7 @@ static void start(run *r, attempt wanted, cd_strings inputs, const char *ending)
     /* Libraries must follow what needs them, but a source must follow the option that gives its language. */
     size_t inputs_at = command->phase ? arguments.count : 0;
     CD_EACH (const char, word, arguments)
-        if (!command->phase && cd_is_one_of(word, "-x --x") && !inputs_at)
+        if (!command->phase && cd_is_among(word, "-x --x") && !inputs_at)
             inputs_at = word_index + 2;
     cd_strings_add_all(r->arena, &argv, cd_items_between(arguments, 0, inputs_at));
     cd_strings_add_all(r->arena, &argv, CD_STRINGS(r->arena, "-w", "-o", wanted.product));
@@ -126,7 +126,7 @@ static bool is_relocatable(const cd_build_command *shape)
     CD_EACH (const char, word, shape->arguments)
         if (cd_contains(word, "-rdc") || cd_contains(word, "-relocatable-device-code"))
             return true;
-    return cd_is_one_of(shape->phase, "-dc --device-c");
+    return cd_is_among(shape->phase, "-dc --device-c");
 }
 
 /* Relocatable code needs a device link first, so a plain program stands in for it. */

@@ -75,7 +75,7 @@ static const char *missing_library(cd_arena *arena, const char *output)
 static void add_component(cd_arena *arena, cd_stop *stop, const cd_component *component)
 {
     /* These names are also plain words. */
-    if (component && !cd_is_one_of(component->name, "toolkit sanitizer OpenCL"))
+    if (component && !cd_is_among(component->name, "toolkit sanitizer OpenCL"))
         cd_strings_add_once(arena, &stop->components, component->name);
 }
 

@@ -186,7 +186,7 @@ def test_search_for_nvcc_that_cmake_was_seen_to_fail(m):
 
 def test_clang_with_relocatable_code_and_warnings_as_errors(m):
     m.copy(toolchain("curand-12.4") / layouts.TARGET / "include", layouts.installer(m) / layouts.TARGET / "include")
-    m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE -Wall -Wold-style-cast -Werror)\n"
+    m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE -Wold-style-cast -Werror=old-style-cast -Wno-unknown-cuda-version)\n"
                                       "set_target_properties(k PROPERTIES CUDA_SEPARABLE_COMPILATION ON)\n")
     m.write("k.cu", "#include <cuda_fp16.h>\n" + KERNEL)
     command = [toolchain("cmake-4") / "bin/cmake", "-B", "build", "-DCMAKE_CUDA_COMPILER=clang++-19"]

@@ -35,7 +35,7 @@ static void set_ccbin_flag(cd_finding *finding, const cd_toolchain *picked, cons
 static bool redirect_mpi_wrapper(cd_finding *finding, const cd_toolchain *picked, const char *path)
 {
     const char *name = picked->compiler ? cd_path_name(picked->arena, picked->os, picked->compiler->path) : "";
-    if (picked->os != CD_LINUX || !cd_is_one_of(cd_until(picked->arena, name, "."), "mpicxx mpic++ mpiCC"))
+    if (picked->os != CD_LINUX || !cd_is_among(cd_until(picked->arena, name, "."), "mpicxx mpic++ mpiCC"))
         return false;
     cd_fix_change(finding, CD_SET, "MPICH_CXX", path);
     cd_fix_change(finding, CD_SET, "OMPI_CXX", path);

@@ -24,7 +24,7 @@ static bool is_written_to(const cd_plan *plan, const char *name, const char *val
     if (!cd_path_is_within(CD_LINUX, value, plan->build_folder))
         return false;
     if (cd_path_is_within(CD_LINUX, source_folder, plan->build_folder))
-        return cd_is_one_of(name, "CMAKE_CACHEFILE_DIR FETCHCONTENT_BASE_DIR CMAKE_FIND_PACKAGE_REDIRECTS_DIR") ||
+        return cd_is_among(name, "CMAKE_CACHEFILE_DIR FETCHCONTENT_BASE_DIR CMAKE_FIND_PACKAGE_REDIRECTS_DIR") ||
                cd_ends_with(name, "_BINARY_DIR") || cd_contains(name, "_OUTPUT_");
     return !cd_is_file(plan->survey, value) && !cd_ends_with(name, "_PREFIX_PATH") &&
            !cd_ends_with(name, "_MODULE_PATH") && !cd_ends_with(name, "_ROOT") &&
@@ -146,7 +146,7 @@ static cd_strings targets_in(cd_arena *arena, cd_strings arguments)
     bool is_target = false;
     CD_EACH (const char, word, arguments) {
         cd_strings_add(arena, &targets, is_target && word[0] != '-' ? word : cd_after_prefix(word, "--target="));
-        is_target = word[0] == '-' ? cd_is_one_of(word, "--target -t") : is_target;
+        is_target = word[0] == '-' ? cd_is_among(word, "--target -t") : is_target;
     }
     return targets;
 }
@@ -156,7 +156,7 @@ void cd_rehearse_cmake(cd_plan *plan, const cd_toolchain *picked)
     const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
     cd_strings arguments = picked->facts->build.cmake_arguments;
     const char *mode = cd_item(arguments, 0);
-    if (!cmake->program || !mode || cd_is_one_of(mode, CD_CMAKE_IDLE_MODES))
+    if (!cmake->program || !mode || cd_is_among(mode, CD_CMAKE_IDLE_MODES))
         return;
     const cd_project_reading *reading = cd_open_cmake_project(plan->survey);
     if (cd_equals(mode, "--workflow"))

@@ -6,7 +6,7 @@
 static bool takes_command(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build)
 {
     (void)arena, (void)os, (void)command, (void)build;
-    return cd_is_one_of(name, "make gmake") || cd_is_version_of(name, "make-");
+    return cd_is_among(name, "make gmake") || cd_is_version_of(name, "make-");
 }
 
 static void rehearse(cd_plan *plan, const cd_toolchain *picked)

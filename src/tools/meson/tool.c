@@ -22,18 +22,18 @@ typedef struct call {
 static bool takes_command(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build)
 {
     (void)arena, (void)os, (void)build;
-    return cd_is_one_of(name, "meson meson.py") && !cd_is_one_of(cd_item(command, 1), other_actions);
+    return cd_is_among(name, "meson meson.py") && !cd_is_among(cd_item(command, 1), other_actions);
 }
 
 static call read_call(cd_arena *arena, cd_strings typed)
 {
     call read = {0};
-    for (size_t i = 1 + cd_is_one_of(cd_item(typed, 1), "setup compile"); i < typed.count; i++) {
+    for (size_t i = 1 + cd_is_among(cd_item(typed, 1), "setup compile"); i < typed.count; i++) {
         const char *word = typed.items[i];
-        if (!cd_is_one_of(word, "--reconfigure --wipe"))
+        if (!cd_is_among(word, "--reconfigure --wipe"))
             cd_strings_add(arena, word[0] == '-' ? &read.options : &read.operands, word);
         bool has_value = strchr(word, '=') || (word[0] == '-' && word[1] && word[1] != '-' && word[2]);
-        if (word[0] == '-' && !has_value && !cd_is_one_of(word, flags))
+        if (word[0] == '-' && !has_value && !cd_is_among(word, flags))
             cd_strings_add(arena, &read.options, cd_item(typed, ++i));
     }
     return read;

@@ -4,7 +4,7 @@
 static bool takes_command(cd_arena *arena, cd_os os, const char *name, cd_strings command, cd_build *build)
 {
     (void)arena, (void)os, (void)build;
-    return cd_is_one_of(name, "ninja ninja-build") && !cd_strings_has(command, "-t");
+    return cd_is_among(name, "ninja ninja-build") && !cd_strings_has(command, "-t");
 }
 
 static void rehearse(cd_plan *plan, const cd_toolchain *picked)

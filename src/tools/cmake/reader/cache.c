@@ -51,7 +51,7 @@ static void read_identification(const cd_project_reading *reading, cd_cmake_cach
         const char *value = statement->words.items[1]->text;
         if (cd_equals(name, "CMAKE_CUDA_COMPILER_VERSION"))
             cache->cuda_version = cd_version_parse(value);
-        else if (cd_is_one_of(name, "CMAKE_CUDA_HOST_COMPILER CMAKE_CUDA_COMPILER_LIBRARY_ROOT") ||
+        else if (cd_is_among(name, "CMAKE_CUDA_HOST_COMPILER CMAKE_CUDA_COMPILER_LIBRARY_ROOT") ||
                  (cd_equals(name, "CMAKE_CUDA_COMPILER") && !cd_is_cmake_false(value)))
             *CD_ADD(arena, entries) =
                 (cd_cmake_setting){cd_format(arena, CD_IDENTIFIED "%s", name), value, label, CD_BY_CACHE, false};
@@ -63,7 +63,7 @@ static void keep_paths(const cd_project_reading *reading, const cd_cmake_setting
     cd_os os = reading->facts->system.os;
     CD_EACH (const cd_cmake_setting, entry, *entries) {
         const char *name = cd_or(cd_after_prefix(entry->name, CD_IDENTIFIED), entry->name);
-        bool wanted = cd_is_one_of(name, tools) || (cd_starts_with(name, "CUDA_") && cd_ends_with(name, "_LIBRARY"));
+        bool wanted = cd_is_among(name, tools) || (cd_starts_with(name, "CUDA_") && cd_ends_with(name, "_LIBRARY"));
         if (!wanted || !cd_path_is_absolute(os, entry->value) || cd_is_remote_path(os, entry->value) ||
             cd_setting_named(&cache->paths, name) || cache->paths.count >= MOST_PATHS)
             continue;

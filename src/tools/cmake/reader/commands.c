@@ -26,7 +26,7 @@ static const char harmless_modules[] = "GNUInstallDirs CTest GoogleTest FetchCon
 
 bool cd_is_without_effect(const char *name)
 {
-    return cd_is_one_of(name, without_effect);
+    return cd_is_among(name, without_effect);
 }
 
 static const char *joined(cd_reader *reader, cd_strings arguments, size_t first, size_t end)
@@ -129,18 +129,18 @@ static void read_list(cd_reader *reader, cd_strings arguments)
 {
     const char *action = arguments.items[0];
     const char *name = cd_item(arguments, 1);
-    if (!name || cd_is_one_of(action, "REMOVE_DUPLICATES SORT REVERSE"))
+    if (!name || cd_is_among(action, "REMOVE_DUPLICATES SORT REVERSE"))
         return;
     const char *old = cd_or(cd_value_of(reader, name), "");
     const char *added = joined(reader, arguments, cd_equals(action, "INSERT") ? 3 : 2, SIZE_MAX);
     const char *between = *old && *added ? ";" : "";
     if (cd_equals(action, "APPEND"))
         assign(reader, name, cd_format(reader->arena, "%s%s%s", old, between, added));
-    else if (cd_is_one_of(action, "PREPEND INSERT"))
+    else if (cd_is_among(action, "PREPEND INSERT"))
         assign(reader, name, cd_format(reader->arena, "%s%s%s", added, between, old));
     else if (cd_equals(action, "REMOVE_ITEM"))
         assign(reader, name, without_items(reader, old, cd_items_between(arguments, 2, SIZE_MAX)));
-    else if (cd_is_one_of(action, "LENGTH GET JOIN SUBLIST FIND") || cd_strings_has(arguments, "OUTPUT_VARIABLE"))
+    else if (cd_is_among(action, "LENGTH GET JOIN SUBLIST FIND") || cd_strings_has(arguments, "OUTPUT_VARIABLE"))
         assign(reader, arguments.items[arguments.count - 1], CD_UNKNOWN_TEXT);
     else
         assign(reader, name, cd_maybe(reader->arena, old));
@@ -160,7 +160,7 @@ static void forget_arguments(cd_reader *reader, cd_strings arguments)
 {
     CD_EACH (const char, argument, arguments)
         if (*argument && !cd_is_digit(*argument) && is_identifier(argument) &&
-            !cd_is_one_of(argument, "CUDA CXX C ON OFF TRUE FALSE"))
+            !cd_is_among(argument, "CUDA CXX C ON OFF TRUE FALSE"))
             cd_assign(reader, argument, CD_UNKNOWN_TEXT);
 }
 
@@ -179,11 +179,11 @@ static void read_string(cd_reader *reader, cd_strings arguments)
 {
     cd_arena *arena = reader->arena;
     const char *action = arguments.items[0];
-    if (cd_is_one_of(action, "APPEND CONCAT") && arguments.count > 1) {
+    if (cd_is_among(action, "APPEND CONCAT") && arguments.count > 1) {
         const char *old = cd_equals(action, "APPEND") ? cd_or(cd_value_of(reader, arguments.items[1]), "") : "";
         const char *added = cd_join(arena, cd_items_between(arguments, 2, SIZE_MAX), "");
         assign(reader, arguments.items[1], cd_format(arena, "%s%s", old, added));
-    } else if (cd_is_one_of(action, "TOLOWER TOUPPER STRIP") && arguments.count == 3) {
+    } else if (cd_is_among(action, "TOLOWER TOUPPER STRIP") && arguments.count == 3) {
         char *text =
             cd_copy(arena, cd_equals(action, "STRIP") ? cd_trim(arena, arguments.items[1]) : arguments.items[1]);
         for (char *c = text; *c && !cd_equals(action, "STRIP"); c++)
@@ -264,10 +264,10 @@ static void read_include(cd_reader *reader, cd_strings arguments)
     const char *path = is_module ? cd_find_module(reader, name) : cd_local_path(reader, name);
     if (path)
         cd_read_file(reader, path);
-    else if (cd_is_one_of(name, "FindCUDA FindCUDAToolkit"))
+    else if (cd_is_among(name, "FindCUDA FindCUDAToolkit"))
         cd_read_find_package(reader, CD_STRINGS(reader->arena, cd_after_prefix(name, "Find")));
     else if (!is_module ||
-             !(cd_starts_with(name, "Check") || cd_starts_with(name, "CMake") || cd_is_one_of(name, harmless_modules)))
+             !(cd_starts_with(name, "Check") || cd_starts_with(name, "CMake") || cd_is_among(name, harmless_modules)))
         reader->project->partly_read = true;
 }
 
@@ -369,13 +369,13 @@ static void read_foreign(cd_reader *reader, const char *name, cd_strings argumen
 void cd_read_command(cd_reader *reader, const char *name, cd_strings arguments)
 {
     for (size_t i = 0; i < CD_COUNT(commands); i++) {
-        if (cd_is_one_of(name, commands[i].names)) {
+        if (cd_is_among(name, commands[i].names)) {
             if (arguments.count)
                 commands[i].read(reader, arguments);
             return;
         }
     }
-    if (cd_is_one_of(name, "cuda_add_cublas_to_target cuda_add_cufft_to_target"))
+    if (cd_is_among(name, "cuda_add_cublas_to_target cuda_add_cufft_to_target"))
         cd_read_links(reader,
                       CD_STRINGS(reader->arena, cd_contains(name, "cublas") ? CD_UNKNOWN_TEXT "FindCUDA::cublas"
                                                                             : CD_UNKNOWN_TEXT "FindCUDA::cufft"));

@@ -65,7 +65,7 @@ static const char relations[] = "LESS GREATER EQUAL LESS_EQUAL GREATER_EQUAL";
 static cd_answer compare(const char *a, const char *test, const char *b)
 {
     const char *relation = cd_or(cd_after_prefix(test, "VERSION_"), cd_or(cd_after_prefix(test, "STR"), test));
-    if (!cd_is_certain(a) || !cd_is_certain(b) || !cd_is_one_of(relation, relations))
+    if (!cd_is_certain(a) || !cd_is_certain(b) || !cd_is_among(relation, relations))
         return CD_UNKNOWN;
     int order = strcmp(a, b);
     if (cd_starts_with(test, "VERSION_"))
@@ -127,7 +127,7 @@ static cd_answer decide_word(condition *in, cd_word word)
 {
     if (!cd_is_certain(word.text) || cd_is_cmake_false(word.text) || is_decimal(word.text))
         return cd_truth_of(word.text);
-    if (cd_is_one_of(cd_lower(in->reader->arena, word.text), "on yes true y"))
+    if (cd_is_among(cd_lower(in->reader->arena, word.text), "on yes true y"))
         return CD_YES;
     if (word.quoting != CD_UNQUOTED)
         return CD_NO;
@@ -153,7 +153,7 @@ static cd_answer decide_unary(cd_reader *reader, const char *test, const char *s
     }
     if (cd_equals(test, "COMMAND"))
         return cd_symbol_named(reader, cd_lower(reader->arena, subject))->routine ? CD_YES : CD_UNKNOWN;
-    if (cd_is_one_of(test, "EXISTS IS_DIRECTORY") && cd_path_is_absolute(reader->os, subject)) {
+    if (cd_is_among(test, "EXISTS IS_DIRECTORY") && cd_path_is_absolute(reader->os, subject)) {
         const char *path = cd_local_path(reader, subject);
         cd_host *host = reader->reading->host;
         cd_file_kind kind = path ? host->file_kind(host, path) : CD_KIND_UNKNOWN;
@@ -176,13 +176,13 @@ static cd_answer decide_term(condition *in)
         return answer;
     }
     const char *test = keyword_ahead(in);
-    if (cd_is_one_of(test, unary_tests)) {
+    if (cd_is_among(test, unary_tests)) {
         in->next++;
         return decide_unary(in->reader, test, take(in).text);
     }
     cd_word left = take(in);
     test = keyword_ahead(in);
-    if (!test || cd_is_one_of(test, "AND OR )"))
+    if (!test || cd_is_among(test, "AND OR )"))
         return decide_word(in, left);
     in->next++;
     cd_word right = take(in);
@@ -209,7 +209,7 @@ static cd_answer decide_all(condition *in)
 {
     in->malformed |= ++in->depth > DEEPEST_NESTING;
     cd_answer answer = in->malformed ? CD_UNKNOWN : decide_negation(in);
-    while (!in->malformed && cd_is_one_of(keyword_ahead(in), "AND OR")) {
+    while (!in->malformed && cd_is_among(keyword_ahead(in), "AND OR")) {
         bool is_and = cd_equals(take(in).text, "AND");
         cd_answer next = decide_negation(in);
         answer = is_and ? both(answer, next) : either(answer, next);
@@ -230,9 +230,9 @@ cd_answer cd_decide(cd_reader *reader, cd_word_list words)
 static cd_answer generated_truth(cd_reader *reader, const char *name, cd_strings parameters)
 {
     const char *first = cd_or(cd_item(parameters, 0), "");
-    if (cd_is_one_of(name, "BOOL NOT"))
+    if (cd_is_among(name, "BOOL NOT"))
         return cd_equals(name, "NOT") ? negation(cd_truth_of(first)) : cd_truth_of(first);
-    if (cd_is_one_of(name, "AND OR")) {
+    if (cd_is_among(name, "AND OR")) {
         bool is_and = cd_equals(name, "AND");
         cd_answer answer = cd_answer_of(is_and);
         CD_EACH (const char, parameter, parameters)
@@ -257,15 +257,15 @@ static const char *apply(cd_reader *reader, const char *name, cd_strings paramet
 {
     cd_arena *arena = reader->arena;
     const char *whole = cd_join(arena, parameters, ",");
-    if (cd_is_one_of(name, "0 1") || !cd_is_certain(name))
+    if (cd_is_among(name, "0 1") || !cd_is_certain(name))
         return choose(arena, cd_truth_of(name), whole, "");
     if (cd_equals(name, "IF") && parameters.count == 3)
         return choose(arena, cd_truth_of(parameters.items[0]), parameters.items[1], parameters.items[2]);
-    if (cd_is_one_of(name, "BUILD_INTERFACE BUILD_LOCAL_INTERFACE LINK_ONLY COMPILE_ONLY HOST_LINK"))
+    if (cd_is_among(name, "BUILD_INTERFACE BUILD_LOCAL_INTERFACE LINK_ONLY COMPILE_ONLY HOST_LINK"))
         return whole;
-    if (cd_is_one_of(name, "INSTALL_INTERFACE TARGET_NAME_IF_EXISTS"))
+    if (cd_is_among(name, "INSTALL_INTERFACE TARGET_NAME_IF_EXISTS"))
         return "";
-    if (cd_is_one_of(name, "LINK_LIBRARY LINK_GROUP"))
+    if (cd_is_among(name, "LINK_LIBRARY LINK_GROUP"))
         return cd_join(arena, cd_items_between(parameters, 1, parameters.count), ";");
     cd_answer answer = generated_truth(reader, name, parameters);
     return answer == CD_UNKNOWN ? CD_UNKNOWN_TEXT : choose(arena, answer, "1", "0");

@@ -180,7 +180,7 @@ static ending call(cd_reader *reader, const cd_routine *routine, cd_strings argu
 static ending read_plain(cd_reader *reader, const cd_cmake_script *script, size_t index)
 {
     const char *name = script->statements.items[index]->name;
-    if (cd_is_one_of(name, "break continue"))
+    if (cd_is_among(name, "break continue"))
         return (ending){.surely = cd_equals(name, "break") ? BREAKS : CONTINUES};
     if (cd_equals(name, "include_guard")) {
         cd_symbol_named(reader, script->path)->guarded = !reader->doubt;
@@ -188,7 +188,7 @@ static ending read_plain(cd_reader *reader, const cd_cmake_script *script, size_
     }
     cd_word_list words = script->statements.items[index]->words;
     if (cd_equals(name, "message") && words.count && !reader->doubt)
-        reader->stops |= cd_is_one_of(words.items[0]->text, "FATAL_ERROR SEND_ERROR");
+        reader->stops |= cd_is_among(words.items[0]->text, "FATAL_ERROR SEND_ERROR");
     const cd_routine *routine = cd_symbol_named(reader, name)->routine;
     if (!routine && cd_is_without_effect(name))
         return (ending){0};
@@ -218,7 +218,7 @@ static ending read_statement(cd_reader *reader, const cd_cmake_script *script, s
         return read_while(reader, script, index);
     if (cd_equals(name, "block"))
         return read_block(reader, script, index);
-    if (cd_is_one_of(name, "function macro"))
+    if (cd_is_among(name, "function macro"))
         define_routine(reader, script, index);
     return (ending){0};
 }

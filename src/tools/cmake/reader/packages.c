@@ -84,7 +84,7 @@ static const char *leniency_in(const char *word, const char *option)
     static const char stl_check[] = "-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH";
     if (cd_contains(word, stl_check + 2))
         return stl_check;
-    return *word == '-' && cd_is_one_of(option, "allow-unsupported-compiler use-local-env") ? word : NULL;
+    return *word == '-' && cd_is_among(option, "allow-unsupported-compiler use-local-env") ? word : NULL;
 }
 
 /* A macro with a value is left out, for that may be a secret. */
@@ -110,8 +110,8 @@ static void keep_flags(cd_reader *reader, const char *name, bool before_first_co
         if (before_first_compile)
             cd_strings_add_once(reader->arena, &kept,
                                 certain && is_macro_or_link_folder(word) ? word : leniency_in(word, option));
-        bool wanted = cd_is_one_of(option, "arch gpu-architecture gencode generate-code std") ||
-                      (before_first_compile && cd_is_one_of(option, "ccbin compiler-bindir"));
+        bool wanted = cd_is_among(option, "arch gpu-architecture gencode generate-code std") ||
+                      (before_first_compile && cd_is_among(option, "ccbin compiler-bindir"));
         if (*word != '-' || !certain || !wanted)
             continue;
         const char *value = cd_or(cd_after(word, "="), cd_item(words, i + 1));
@@ -176,7 +176,7 @@ static void start_cuda(cd_reader *reader)
 static void enable(cd_reader *reader, const char *language)
 {
     cd_cmake_project *project = reader->project;
-    if (!cd_is_one_of(cd_without_maybe(reader->arena, language), "C CXX CUDA Fortran"))
+    if (!cd_is_among(cd_without_maybe(reader->arena, language), "C CXX CUDA Fortran"))
         return;
     int doubtful = !cd_is_certain(language);
     language = cd_without_maybe(reader->arena, language);
@@ -226,7 +226,7 @@ void cd_read_project_call(cd_reader *reader, cd_strings arguments)
 
     bool named = false;
     for (size_t i = 1; i < arguments.count; i++) {
-        if (cd_is_one_of(arguments.items[i], "VERSION DESCRIPTION HOMEPAGE_URL COMPAT_VERSION SPDX_LICENSE")) {
+        if (cd_is_among(arguments.items[i], "VERSION DESCRIPTION HOMEPAGE_URL COMPAT_VERSION SPDX_LICENSE")) {
             i++;
         } else {
             named = true;
@@ -256,7 +256,7 @@ static cd_cmake_demand *package_named(cd_cmake_project *project, const char *nam
 void cd_read_find_package(cd_reader *reader, cd_strings arguments)
 {
     const char *name = arguments.items[0];
-    if (!cd_is_one_of(name, "CUDAToolkit NVHPC CUDA")) {
+    if (!cd_is_among(name, "CUDAToolkit NVHPC CUDA")) {
         reader->project->partly_read |= !cd_equals(name, "Threads");
         return;
     }

@@ -52,10 +52,10 @@ static const char *cuda_value(cd_reader *reader, const char *name)
     cd_version cuda = picked && picked->toolkit ? picked->toolkit->version : (cd_version){0};
     if ((project->language.name && cd_equals(name, "CMAKE_CUDA_COMPILER_VERSION")) ||
         (project->toolkit.name &&
-         cd_is_one_of(name, "CUDAToolkit_VERSION CUDAToolkit_VERSION_MAJOR CUDAToolkit_VERSION_MINOR")) ||
-        (project->legacy.name && cd_is_one_of(name, "CUDA_VERSION_MAJOR CUDA_VERSION_MINOR")))
+         cd_is_among(name, "CUDAToolkit_VERSION CUDAToolkit_VERSION_MAJOR CUDAToolkit_VERSION_MINOR")) ||
+        (project->legacy.name && cd_is_among(name, "CUDA_VERSION_MAJOR CUDA_VERSION_MINOR")))
         return version_value(reader, cuda, version_part_of(name));
-    if (project->legacy.name && cd_is_one_of(name, "CUDA_VERSION CUDA_VERSION_STRING"))
+    if (project->legacy.name && cd_is_among(name, "CUDA_VERSION CUDA_VERSION_STRING"))
         return version_value(reader, cd_version_parse(cd_release_text(reader->arena, cuda)), "");
     if (project->language.name && cd_equals(name, "CMAKE_CUDA_COMPILER_ID"))
         return "NVIDIA";
@@ -81,8 +81,8 @@ static const char *library_variable(cd_reader *reader, const char *name)
     if (!rest || !reader->project->legacy.name || !(cd_ends_with(rest, "_LIBRARY") || cd_ends_with(rest, "_LIBRARIES")))
         return NULL;
     const char *library = cd_until(reader->arena, rest, "_");
-    bool defined = cd_ends_with(rest, "_LIBRARY") ? cd_is_one_of(library, "cublas cufft curand cusolver cusparse")
-                                                  : cd_is_one_of(library, "CUBLAS CUFFT");
+    bool defined = cd_ends_with(rest, "_LIBRARY") ? cd_is_among(library, "cublas cufft curand cusolver cusparse")
+                                                  : cd_is_among(library, "CUBLAS CUFFT");
     if (!defined || cd_contains(rest, "_static") || cd_contains(rest, "_device"))
         return NULL;
     return cd_format(reader->arena, CD_UNKNOWN_TEXT "FindCUDA::%s", cd_lower(reader->arena, library));
@@ -101,7 +101,7 @@ const char *cd_predefined_value(cd_reader *reader, const char *name)
 {
     if (cd_starts_with(name, "ENV{"))
         return cd_shown_variable(reader->reading, cd_until(reader->arena, cd_after(name, "{"), "}"));
-    if (cd_is_one_of(name, "CMAKE_VERSION CMAKE_MAJOR_VERSION CMAKE_MINOR_VERSION"))
+    if (cd_is_among(name, "CMAKE_VERSION CMAKE_MAJOR_VERSION CMAKE_MINOR_VERSION"))
         return version_value(reader, cd_cmake_in(reader->reading->facts)->version, version_part_of(name));
     const char *value =
         cd_or(cuda_value(reader, name), cd_or(library_variable(reader, name), compiler_value(reader, name)));
@@ -109,7 +109,7 @@ const char *cd_predefined_value(cd_reader *reader, const char *name)
         return value;
     if (cd_equals(name, "CMAKE_CUDA_COMPILER") && reader->project->language.name)
         return CD_UNKNOWN_TEXT;
-    if (cd_is_one_of(name, unset_by_default))
+    if (cd_is_among(name, unset_by_default))
         return NULL;
 
     bool from_cmake = cd_starts_with(name, "CMAKE_") || cd_starts_with(name, "MSVC") ||

@@ -95,7 +95,7 @@ static const char *macro_value(presets *all, const char *kind, const char *name,
         return CD_UNKNOWN_TEXT;
     if (cd_equals(kind, "env") && inherited(all, "environment", name))
         return cd_or(expand(all, text_of(inherited(all, "environment", name)), depth + 1), "");
-    if (cd_is_one_of(kind, "env penv"))
+    if (cd_is_among(kind, "env penv"))
         return cd_or(cd_shown_variable(all->reading, name), "");
     const char *const macros[][2] = {
         {"sourceDir", all->source_folder},

@@ -96,7 +96,7 @@ static void link(cd_reader *reader, cd_target *target, cd_strings items, bool do
     bool interface = false;
     bool one_configuration = false;
     CD_EACH (const char, item, elements) {
-        if (cd_is_one_of(item, "PUBLIC PRIVATE INTERFACE"))
+        if (cd_is_among(item, "PUBLIC PRIVATE INTERFACE"))
             interface = cd_equals(item, "INTERFACE");
         reader->adds_link_folders |= cd_starts_with(item, "-L");
         cd_symbol *symbol = cd_symbol_named(reader, item);
@@ -111,7 +111,7 @@ static void link(cd_reader *reader, cd_target *target, cd_strings items, bool do
             cd_add_demand(reader, interface && target ? &target->interface_libraries : &reader->project->libraries,
                           demand);
         }
-        one_configuration = cd_is_one_of(item, "debug optimized");
+        one_configuration = cd_is_among(item, "debug optimized");
     }
 }
 
@@ -149,7 +149,7 @@ static void set_property(cd_reader *reader, cd_strings targets, const char *name
     reader->work -= (ptrdiff_t)targets.count * 20;
     for (size_t i = 0; i < targets.count && reader->work > 0; i++) {
         cd_target *target = target_named(reader, targets.items[i]);
-        if (cd_is_one_of(name, "LINK_LIBRARIES INTERFACE_LINK_LIBRARIES"))
+        if (cd_is_among(name, "LINK_LIBRARIES INTERFACE_LINK_LIBRARIES"))
             link(reader, target, CD_STRINGS(reader->arena, *name == 'I' ? "INTERFACE" : "PRIVATE", value), false);
         cd_binding *property = target ? property_of(target, name) : NULL;
         if (property)
