@@ -184,11 +184,10 @@ def test_search_for_nvcc_that_cmake_was_seen_to_fail(m):
     agree(m, "nvcc-not-on-path", CONFIGURE)
 
 
-def test_clang_with_relocatable_code_and_warnings_as_errors(m):
+def test_clang_with_a_warning_made_an_error(m):
     m.copy(toolchain("curand-12.4") / layouts.TARGET / "include", layouts.installer(m) / layouts.TARGET / "include")
-    m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE -Wold-style-cast -Werror=old-style-cast -Wno-unknown-cuda-version)\n"
-                                      "set_target_properties(k PROPERTIES CUDA_SEPARABLE_COMPILATION ON)\n")
-    m.write("k.cu", "#include <cuda_fp16.h>\n" + KERNEL)
+    m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE -Werror=old-style-cast)\n")
+    m.write("k.cu", "#include <stdio.h>\n" + KERNEL)
     command = [toolchain("cmake-4") / "bin/cmake", "-B", "build", "-DCMAKE_CUDA_COMPILER=clang++-19"]
     report = agree(m, None, command, BUILD)
     assert "Clang 19" in row(report, "CUDA compiler")["text"] and "1 source" in row(report, "Rehearsal")["text"]
@@ -218,7 +217,7 @@ def test_launcher_that_starts_nvcc_for_cxx(m):
 
 def test_preset_and_the_folder_that_it_leaves(m):
     layouts.installer(m, "13.2")
-    m.write("CMakeLists.txt", PLAIN + 'string(REGEX REPLACE "x" "" F "${FLAG}")\ntarget_compile_options(k PRIVATE ${F})')
+    m.write("CMakeLists.txt", PLAIN + "target_compile_options(k PRIVATE ${FLAG})")
     preset = {"name": "p", "generator": "Ninja", "binaryDir": "${sourceDir}/build",
               "cacheVariables": {"FLAG": "-gencode=arch=compute_70,code=sm_70"}}
     m.write("CMakePresets.json", json.dumps({"version": 3, "configurePresets": [preset]}))
@@ -344,6 +343,13 @@ def test_link_as_the_makefile_links(m):
         report = rehearse(m, "make", f"LIBS={libraries}")
         assert first_error(report) == error, describe(report)
         assert builds(m, ["g++", "k.o", "-o", "linked", *libraries.split()]) == (error is None)
+
+
+def test_relocatable_code_in_a_library_of_the_builds_own(m):
+    layouts.installer(m)
+    m.write("own.c", "int own;\n")
+    makefile(m, "nvcc -dc k.cu", "gcc -c own.c", "ar rc libown.a own.o", "nvcc k.o -L. -lown -o k")
+    assert not agree(m, None, ["make"])["unjudged"]
 
 
 def test_what_only_a_shell_can_work_out_is_left_unjudged(m):
