@@ -29,6 +29,8 @@ static cd_choice confirmed_or(const cd_toolchain *picked, cd_choice predicted, c
     if (!choice.path || !cd_path_equals(picked->os, predicted.path, choice.path))
         return choice;
     predicted.from_file = false;
+    if (!predicted.variable && predicted.origin != CD_ON_PATH)
+        predicted.source = source;
     return predicted;
 }
 
@@ -73,7 +75,7 @@ void cd_take_observed_invocation(cd_toolchain *picked)
     if (cd_is_observed(picked) || rehearsal->without_cuda || rehearsal->stop.stage > CD_CONFIGURING ||
         (rehearsal->listed && picked->facts->trial.status == CD_PASSED))
         forget_predictions(picked);
-    if (cd_is_observed(picked))
+    if (rehearsal->commands.count && !rehearsal->recorded)
         picked->invocation = invocation_of(picked, rehearsal->commands.items[0]);
     add_needs(picked, rehearsal->linked, "a link command in the build folder");
     add_needs(picked, rehearsal->stop.components, cd_or(rehearsal->stop.subject, "the configure step"));

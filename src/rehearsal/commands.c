@@ -77,7 +77,7 @@ const char *cd_library_in(cd_arena *arena, const char *word)
         return word + 2;
     const char *name = word[0] == '-' ? NULL : cd_after_prefix(cd_path_name(arena, CD_LINUX, word), "lib");
     const char *end = name ? strstr(name, ".so.") : NULL;
-    if (!end && (cd_ends_with(name, ".so") || cd_ends_with(name, ".a")))
+    if (name && !end && (cd_ends_with(name, ".so") || cd_ends_with(name, ".a")))
         end = strrchr(name, '.');
     return end ? cd_copy_part(arena, name, (size_t)(end - name)) : NULL;
 }

@@ -18,7 +18,7 @@ static cd_strings telling_words(cd_arena *arena, const cd_build_command *command
     cd_strings words = cd_strings_copy(arena, command->head);
     cd_strings_add(arena, &words, command->phase);
     for (size_t i = 0; i < arguments.count; i++) {
-        const char *word = arguments.items[i];
+        const char *word = cd_item(arguments, i);
         if (cd_is_among(word, "-D -I"))
             i++;
         else if (!cd_starts_with(word, "-D") && !cd_starts_with(word, "-I") && !cd_starts_with(word, "-Wl,-rpath") &&
