@@ -101,6 +101,9 @@ bool cd_load_log(cd_app *app, const char *source, cd_log_facts *log)
     }
     if (search.worth == EMPTY_LOG)
         cd_complain(app, "%s is empty; compilers write to standard error, so save the log with 2>&1", log->name);
+    /* The file that could not be read may be the one that holds the cause. */
+    if (search.worth == NO_CAUSE && search.complaint)
+        cd_complain(app, "%s", search.complaint);
     mention_other_failures(app, &search);
     return true;
 }
@@ -112,20 +115,18 @@ int cd_command_explain(cd_app *app)
         return CD_EXIT_TROUBLE;
     cd_facts *facts = CD_NEW(app->arena, cd_facts);
     facts->system.os = app->host->os;
+    /* These shape the fixes, and stay out of the report. */
     cd_facts here = {0};
     cd_probe_system(
         &(cd_survey){.arena = app->arena, .host = app->host, .os = app->host->os, .facts = &here, .env = app->env});
     facts->system.shell = here.system.shell;
-    facts->system.name = here.system.name;
-    facts->system.package_manager = here.system.package_manager;
-    facts->system.administrator = here.system.administrator;
     /* A fix adds to these flags, and must not replace them. */
     const char *flags = cd_env_get(&app->env, app->host->os, "NVCC_APPEND_FLAGS");
     if (flags)
-        cd_env_set(app->arena, &facts->environment, app->host->os, "NVCC_APPEND_FLAGS", flags);
+        cd_env_set(app->arena, &here.environment, app->host->os, "NVCC_APPEND_FLAGS", flags);
     if (!cd_load_log(app, app->options.operands.count > 0 ? app->options.operands.items[0] : "-", &facts->log))
         return CD_EXIT_TROUBLE;
 
-    cd_diagnosis diagnosis = {.facts = facts, .findings = cd_explain_log(app->arena, &facts->log, facts)};
+    cd_diagnosis diagnosis = {.facts = facts, .findings = cd_explain_log(app->arena, &facts->log, &here)};
     return cd_emit(app, &diagnosis);
 }

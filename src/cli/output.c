@@ -49,7 +49,8 @@ static bool names_a_stream(const char *path)
 static bool holds_a_report(const cd_app *app, cd_bytes bytes)
 {
     cJSON *old = cJSON_ParseWithOpts(cd_decode_text(app->host, app->arena, bytes), NULL, true);
-    bool is_report = cd_json_member(old, "schema_version") && cd_json_member(old, "facts");
+    bool is_report = cd_json_member(old, "schema_version") && cd_json_member(old, "facts") &&
+                     cd_equals(cd_json_text(cd_json_member(old, "tool"), "name"), "cudadoctor");
     cJSON_Delete(old);
     return is_report || !bytes.size;
 }

@@ -58,11 +58,13 @@ static bool is_msbuild_log(const char *name, cd_bytes head)
            (head.size > 4 && head.data[0] > 1 && head.data[0] < '0' && memcmp(head.data + 1, "\0\0\0", 3) == 0);
 }
 
-/* A log of JSON lines has many values, and so is not one. */
-static bool is_one_json_object(const char *text)
+/* A log of JSON lines has many values, and so is not one. A long document is cut off, and fails only near the cut. */
+static bool is_one_json_value(const char *text)
 {
-    cJSON *json = *text == '{' ? cJSON_ParseWithOpts(text, NULL, true) : NULL;
-    bool is_one = json != NULL;
+    enum { LONG_DOCUMENT = 2048 };
+    const char *end = text;
+    cJSON *json = *text == '{' || *text == '[' ? cJSON_ParseWithOpts(text, &end, true) : NULL;
+    bool is_one = json || (end - text > LONG_DOCUMENT && !cd_starts_with(end, "{"));
     cJSON_Delete(json);
     return is_one;
 }
@@ -80,7 +82,7 @@ static cd_kind kind_of_text(const char *text, size_t size)
                          "a web page (HTML), such as a sign-in page; download the raw file in a browser"};
     if (cd_starts_with(text, "<?xml"))
         return (cd_kind){CD_DOUBTFUL_TEXT, "an XML document, such as a server's error"};
-    if (is_one_json_object(text))
+    if (is_one_json_value(text))
         return (cd_kind){CD_DOUBTFUL_TEXT, "a JSON document, such as a server's error"};
     return (cd_kind){CD_PLAIN_TEXT, NULL};
 }

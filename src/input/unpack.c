@@ -79,7 +79,7 @@ static const char *visit_member(walk *way, layer *open, struct archive_entry *en
     bool is_file = archive_entry_filetype(entry) == AE_IFREG;
     const char *problem = is_file ? visit_file(way, &open->inner, open->depth + 1, file) : NULL;
 
-    /* The rest is read too, so that it counts towards the limit and its checksum is checked. */
+    /* The rest is read too, so that it counts towards the limit and a zip's checksum is checked. */
     while (!problem && cd_next_piece(file.stream).size)
         continue;
     return cd_or(problem, file.stream->problem);

@@ -65,7 +65,10 @@ static bool is_meaningful(const passage *in, cd_span word, cd_word_class least)
     bool is_number = cd_span_has_only(word, CD_DIGITS);
     bool is_in_version = (after[0] == '.' && cd_is_digit(after[1])) ||
                          (word.start - in->text.start >= 2 && word.start[-1] == '.' && cd_is_digit(word.start[-2]));
-    return (is_number ? is_in_version : word.length > 1) && cd_is_harmless_word(in->known, in->text.start, word, least);
+    bool is_in_compiler_name =
+        cd_starts_with(after, "++") || (word.start - in->text.start >= 4 && cd_starts_with(word.start - 4, "x86_64"));
+    return (is_in_compiler_name || (is_number ? is_in_version : word.length > 1)) &&
+           cd_is_harmless_word(in->known, in->text.start, word, least);
 }
 
 /* The words from this one on that are glued together, up to the first meaningful one of that class. */

@@ -35,7 +35,7 @@ static bool is_secret_by_position(const cJSON *string, const cJSON *parent)
 static cd_secret_context context_of(const cJSON *string, const cJSON *parent)
 {
     const char *text = string->valuestring;
-    if (!cJSON_IsArray(parent) || strchr(text, '\n') || strstr(text, " -"))
+    if (!cJSON_IsArray(parent) || strchr(text, '\n') || (strstr(text, " -") && !cd_starts_with(text, "-D")))
         return CD_RUNNING_TEXT;
     const char *before = string == parent->child ? "" : cd_or(string->prev->valuestring, "");
     bool is_option = (*before == '-' || cd_equals(before, "/D")) && !strpbrk(before, "= ");

@@ -18,6 +18,7 @@ typedef struct trail {
     cd_text_role zone;
     bool among_software;
     bool holds_homes;
+    bool may_be_toolkit; /* the parent is called cuda, as a project's folder may also be */
 } trail;
 
 static void mark(const marker *on, cd_span span, cd_text_role role, bool among_software)
@@ -61,18 +62,24 @@ static bool is_home(const marker *on, const trail *path, cd_folder_name name)
     return path->holds_homes && !is_shared && !sorts_homes(name) && !cd_is_file_name(name.text);
 }
 
+static bool is_toolkit_root(const trail *path, cd_span name)
+{
+    return path->is_absolute && path->depth <= 2 && path->among_software &&
+           (is_named(name, "cuda") || is_versioned(name, "cuda"));
+}
+
 static bool starts_system_folder(const trail *path, cd_span name)
 {
-    if (is_named(name, "Microsoft Visual Studio") || is_named(name, "Windows Kits") || is_named(name, "hpc_sdk") ||
-        is_named(name, "NVIDIA GPU Computing Toolkit"))
+    if (is_named(name, "Microsoft Visual Studio") || is_named(name, "Windows Kits") ||
+        is_named(name, "NVIDIA GPU Computing Toolkit") ||
+        (is_named(path->parent, "hpc_sdk") && cd_starts_with(name.start, "Linux_")))
         return true;
-    if (!path->is_absolute || path->depth > 2)
-        return false;
-    if (path->depth == 0)
+    if (path->may_be_toolkit)
+        return cd_is_listed(" bin include lib lib64 targets nvvm extras ", name);
+    if (path->is_absolute && path->depth == 0)
         return cd_is_listed(" bin sbin lib lib32 lib64 etc proc sys windows ", name);
-    if (path->depth == 1 && is_named(path->parent, "usr"))
-        return cd_is_listed(" bin sbin include lib lib32 lib64 libexec share ", name);
-    return path->among_software && (is_named(name, "cuda") || is_versioned(name, "cuda"));
+    return path->is_absolute && path->depth == 1 && is_named(path->parent, "usr") &&
+           cd_is_listed(" bin sbin include lib lib32 lib64 libexec share ", name);
 }
 
 static bool is_system_root(const trail *path, cd_span name)
@@ -94,7 +101,9 @@ static bool is_made_up(cd_span name)
     for (size_t i = 0; i < CD_COUNT(prefixes); i++)
         if (cd_starts_with(name.start, prefixes[i]))
             return true;
-    return false;
+    /* Those of Python and of mktemp. */
+    return cd_starts_with(name.start, "tmp") &&
+           name.length == strlen(name.start[3] == '.' ? "tmp.1234567890" : "tmp12345678");
 }
 
 static cd_text_role role_of(const marker *on, const trail *path, cd_folder_name name)
@@ -105,7 +114,8 @@ static cd_text_role role_of(const marker *on, const trail *path, cd_folder_name 
         return CD_IN_USER;
     if (!name.is_closed && !path->is_url && cd_is_file_name(name.text))
         return name.has_break ? CD_IN_POSSIBLE_FOLDER : CD_IN_FILE_NAME;
-    if (starts_system_folder(path, name.text) || is_system_root(path, name.text))
+    if (starts_system_folder(path, name.text) || is_system_root(path, name.text) || is_toolkit_root(path, name.text) ||
+        is_named(name.text, "hpc_sdk"))
         return CD_IN_SYSTEM_FOLDER;
     if (is_made_up(name.text) && !name.has_break)
         return CD_IN_TEMPORARY_FOLDER;
@@ -124,9 +134,8 @@ static void descend(const marker *on, trail *path, cd_folder_name name, cd_text_
         path->zone = CD_IN_SYSTEM_FOLDER;
     else if (name.has_break || is_homes || cd_is_listed(storage, bare))
         path->zone = CD_IN_FOLDER;
-    else if (cd_is_listed(" tmp temp ", name.text) && !path->is_url)
-        path->zone = CD_IN_TEMPORARY_FOLDER;
 
+    path->may_be_toolkit = is_toolkit_root(path, name.text);
     bool is_software = cd_class_of(on->known, cd_word_at(name.text.start)) >= CD_SOFTWARE_WORD && role != CD_IN_USER;
     path->among_software |= is_software || is_system_root(path, name.text) || path->zone == CD_IN_SYSTEM_FOLDER;
     path->holds_homes = role != CD_IN_USER && (is_homes || (path->holds_homes && sorts_homes(name)));
@@ -199,11 +208,13 @@ static const char *mark_path(const marker *on, const char *earliest, const char 
         descend(on, &path, (cd_folder_name){first, true}, role);
         path.depth = 0;
     }
-    cd_span server = cd_name_at(separator + strspn(separator, "/\\"));
+    const char *host = separator + strspn(separator, "/\\");
+    bool is_ip_version_6 = path.is_url && *host == '[' && host[1 + strspn(host + 1, CD_ALPHANUMERIC ":.%")] == ']';
+    cd_span server = is_ip_version_6 ? (cd_span){host, strcspn(host, "]") + 1} : cd_name_at(host);
     bool is_share = !first.length && before != ':' && cd_starts_with(separator, "\\\\");
     bool names_server = is_ip_address(server) ? is_share || path.is_url
                                               : is_share && !cd_is_harmless(on->known, server, CD_FOLDER_WORD);
-    if (!names_server)
+    if (!names_server && !is_ip_version_6)
         return mark_names(on, path, separator);
     mark(on, server, CD_IN_MACHINE, false);
     return cd_is_slash(*cd_span_end(server)) ? mark_names(on, path, cd_span_end(server)) : cd_span_end(server);
@@ -226,12 +237,14 @@ static void mark_paths(const marker *on)
 /* Packages have versions after an "@", and so have symbols: gcc@12, memcpy@GLIBC_2.14, ?f@space@@YAXXZ. */
 static bool is_address(const marker *on, cd_span user, cd_span machine)
 {
+    const char *after = cd_span_end(machine);
     if (!user.length || !machine.length || (user.start > on->text && cd_is_one_of(user.start[-1], "?@")) ||
-        *cd_span_end(machine) == '@' || cd_span_has_any(machine, "_") ||
-        (cd_starts_with(machine.start, "lib") && cd_is_file_name(machine)))
+        *after == '@' || (cd_starts_with(machine.start, "lib") && cd_is_file_name(machine)))
         return false;
-    return !cd_is_digit(*machine.start) || is_ip_address(machine) ||
-           (cd_span_has_any(machine, ".") && cd_is_letter(cd_span_end(machine)[-1]));
+    bool is_prompt = *after == ':' && cd_is_one_of(after[1], "~/");
+    bool is_domain = cd_span_has_any(machine, ".") && cd_is_letter(after[-1]);
+    return is_prompt || is_domain || is_ip_address(machine) ||
+           (!cd_is_digit(*machine.start) && !cd_span_has_any(machine, "_"));
 }
 
 /* E-mail addresses, logins and the shell's prompt. */
@@ -252,17 +265,34 @@ static void mark_addresses(const marker *on)
 static void mark_domains(const marker *on)
 {
     static const char endings[] =
-        " com org net edu gov mil io ai cloud corp internal lan local au br ca ch cn de es eu "
-        "fr il it jp kr nl ru se sg tw uk us ";
+        " com org net edu gov mil int dev app biz info tech site xyz cloud corp internal intranet lan local ";
     cd_span all = cd_span_of(on->text);
     for (cd_span word = cd_next_word(all, all.start); word.length;) {
         cd_span name = cd_name_at(word.start);
         cd_span ending = name;
         for (const char *at = name.start; at < cd_span_end(name); at++)
             ending = *at == '.' ? cd_span_between(at + 1, cd_span_end(name)) : ending;
-        if (ending.start > name.start && cd_is_listed(endings, ending) && !on->roles[name.start - all.start].role)
+        bool is_country = ending.length == 2 && cd_span_has_only(ending, CD_SMALL_LETTERS) && !cd_is_file_name(name);
+        if (ending.start > name.start && (is_country || cd_is_listed(endings, ending)) &&
+            !on->roles[name.start - all.start].role)
             mark(on, name, CD_IN_POSSIBLE_FOLDER, true);
         word = cd_next_word(all, cd_span_end(name));
+    }
+}
+
+/* A folder needs no slash after -I or -L, or in a list such as PATH. */
+static void mark_bare_folders(const marker *on)
+{
+    bool is_list = !strpbrk(on->text, " \t\n") && strchr(on->text, ':') && strchr(on->text, '/');
+    for (const char *at = on->text; *at; at++) {
+        const char *start = is_list && (at == on->text || at[-1] == ':') ? at : NULL;
+        if (*at == '-' && (at == on->text || cd_is_one_of(at[-1], " \"'=,"))) {
+            start = cd_is_one_of(at[1], "IL") ? at + 2 : cd_after_prefix(at, "-isystem");
+            start = start ? start + (*start == ' ') : NULL;
+        }
+        cd_span name = start ? cd_name_at(start) : (cd_span){at, 0};
+        if (name.length && !on->roles[name.start - on->text].role && !cd_starts_with(cd_span_end(name), "://"))
+            mark(on, name, CD_IN_POSSIBLE_FOLDER, false);
     }
 }
 
@@ -270,6 +300,7 @@ const cd_byte_role *cd_roles_in(cd_arena *arena, const cd_known_words *known, co
 {
     marker on = {known, text, cd_alloc(arena, (strlen(text) + 1) * sizeof *on.roles)};
     mark_paths(&on);
+    mark_bare_folders(&on);
     mark_domains(&on);
     mark_addresses(&on);
     return on.roles;

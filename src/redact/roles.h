@@ -8,8 +8,8 @@ typedef enum {
     CD_IN_PROSE,
     CD_IN_SYSTEM_FOLDER, /* at or below /usr/include, C:\Windows and their like */
     CD_IN_FILE_NAME,
-    CD_IN_TEMPORARY_FOLDER,
-    CD_IN_POSSIBLE_FOLDER, /* src/a, but also and/or */
+    CD_IN_TEMPORARY_FOLDER, /* one whose name a tool made up */
+    CD_IN_POSSIBLE_FOLDER,  /* src/a, but also and/or */
     CD_IN_FOLDER,
     /* Whatever stands in one of the rest is private. */
     CD_IN_USER,

@@ -13,6 +13,8 @@ static bool ends_bare_value(const char *at)
 {
     if (cd_is_one_of(*at, ",;"))
         return at[1] == '-' || (at[1] == '/' && at[2] == 'D');
+    if (*at == ':' && at[1] == ' ')
+        return true;
     /* A password may hold a quote, and a shell's escape may keep a blank in it. */
     if (cd_is_one_of(*at, "\"'`"))
         return !cd_word_at(at + 1).length;
@@ -29,8 +31,9 @@ static cd_span value_at(const char *start, char quote)
         quote = cd_is_space(*start) ? ' ' : cd_is_one_of(start[-1], "\"'") ? start[-1] : '"';
     }
     const char *end = start;
+    bool has_escapes = quote && !cd_span_has_any(opening, "\\");
     while (*end && !cd_is_one_of(*end, "\r\n") && (quote ? *end != quote : !ends_bare_value(end)))
-        end++;
+        end += has_escapes && *end == '\\' && end[1] == quote && cd_word_at(end + 2).length ? 2 : 1;
     while (end > start && end[-1] == '\\')
         end--;
     return cd_span_between(start, end);
@@ -40,12 +43,13 @@ static cd_span value_at(const char *start, char quote)
 static cd_span before_next_flag(cd_span value)
 {
     for (size_t i = 0; i + 1 < value.length; i++)
-        if (cd_is_one_of(value.start[i], " ,") && cd_is_one_of(value.start[i + 1], "-/"))
+        if (cd_is_one_of(value.start[i], " ,") && cd_is_one_of(value.start[i + 1], "-/") &&
+            !cd_is_space(value.start[i + 2]))
             return (cd_span){value.start, i};
     return value;
 }
 
-static cd_span value_after_equals(const cd_secret_scan *scan, cd_span name, const char *value)
+static cd_span value_after_equals(const cd_secret_scan *scan, cd_span name, const char *value, cd_secrecy secrecy)
 {
     ptrdiff_t position = name.start - scan->text;
     char before = position ? name.start[-1] : ' ';
@@ -55,7 +59,7 @@ static cd_span value_after_equals(const cd_secret_scan *scan, cd_span name, cons
     if (cd_is_one_of(*value, "\"'\\"))
         return value_at(value, 0);
     if (scan->argument && name.start >= scan->argument && name.start - scan->argument <= 1)
-        return before_next_flag(cd_span_of(value));
+        return secrecy >= CD_HINTS_SECRET ? cd_span_of(value) : before_next_flag(cd_span_of(value));
     return cd_is_one_of(before, "\"'") ? before_next_flag(value_at(value, before)) : value_at(value, 0);
 }
 
@@ -88,10 +92,22 @@ static bool is_path(cd_span value)
     return cd_is_one_of(*at, ".~$%:") ? cd_span_has_any(value, "/\\") : false;
 }
 
+/* Base64 has slashes too, but no word that folders are called. */
+static bool is_token(const cd_secret_scan *scan, cd_span value)
+{
+    bool has_random_word = false;
+    CD_EACH_WORD (word, value) {
+        if (word.length > 2 && cd_class_of(scan->known, word) >= CD_FOLDER_WORD)
+            return false;
+        has_random_word = has_random_word || cd_looks_random(scan->known, word);
+    }
+    return has_random_word;
+}
+
 static bool is_plain(const cd_secret_scan *scan, cd_span value, cd_word_class least)
 {
     bool is_file = cd_is_file_name(value) && !cd_span_has_any(value, " :@");
-    return !value.length || is_switch(value) || is_path(value) || is_file ||
+    return !value.length || is_switch(value) || (is_path(value) && !is_token(scan, value)) || is_file ||
            (!cd_span_has_any(value, "!#&*?@^") && cd_is_harmless(scan->known, value, least));
 }
 
@@ -102,6 +118,13 @@ static cd_span with_surnames(cd_span value)
            cd_is_one_of(cd_span_end(value)[2], CD_SMALL_LETTERS))
         value.length += 1 + cd_name_at(cd_span_end(value) + 1).length;
     return value;
+}
+
+/* A passphrase needs no quotes either, if it ends its line. */
+static cd_span with_further_words(cd_span value)
+{
+    const char *end = cd_span_end(value) + strspn(cd_span_end(value), CD_CAPITALS CD_SMALL_LETTERS " ");
+    return !*end || cd_is_one_of(*end, "\r\n") ? cd_span_between(value.start, end) : value;
 }
 
 static cd_secret unless(bool is_harmless, cd_span value, cd_secrecy secrecy)
@@ -154,7 +177,7 @@ static cd_secret assigned_value(const cd_secret_scan *scan, cd_span name, const 
     if (!secrecy && !defines_macro && !is_option && !is_listed_macro && !is_variable)
         return nothing;
 
-    cd_span value = value_after_equals(scan, name, start);
+    cd_span value = value_after_equals(scan, name, start, secrecy);
     if (secrecy >= CD_HINTS_SECRET)
         return unless(is_switch(value), value, secrecy);
     if (is_option)
@@ -179,9 +202,10 @@ static cd_secret labelled_value(const cd_secret_scan *scan, cd_span name, cd_sec
     cd_span value = value_at(cd_or(cd_after_prefix(after, "is "), after), 0);
     if (cd_is_listed(" bearer basic token ", value) && *cd_span_end(value) == ' ')
         return (cd_secret){value_at(cd_span_end(value) + 1, 0), true};
-    if (secrecy == CD_SAYS_SECRET && !cd_is_listed(" token ", name))
-        return unless(has_sign ? is_switch(value) : is_plain(scan, value, CD_MESSAGE_WORD), value, secrecy);
-    if (secrecy == CD_SAYS_PERSON)
+    bool is_compilers_token = cd_starts_with(name.start, "token:") || (cd_is_listed(" token ", name) && !has_sign);
+    if (secrecy == CD_SAYS_SECRET && !is_compilers_token && has_sign)
+        return unless(is_switch(value), with_further_words(value), secrecy);
+    if (secrecy == CD_SAYS_PERSON || (!is_compilers_token && (has_sign || secrecy == CD_SAYS_SECRET)))
         return unless(is_plain(scan, value, CD_MESSAGE_WORD), value, secrecy);
     return unless(is_path(value) || !cd_looks_like_password(scan->known, value), value, secrecy);
 }
@@ -206,6 +230,10 @@ static cd_secret value_of_option(const cd_secret_scan *scan, cd_span name, cd_se
         return (cd_secret){attached, false};
     if (name.start[1] == 'u' && *after == ':')
         return (cd_secret){attached, false};
+    /* Python prints a command as a list. */
+    if (cd_is_one_of(*after, "'\"") && cd_starts_with(after + 1, ", ") && after[3] == *after &&
+        !cd_starts_with(name.start, "-D"))
+        return option_value(scan, name, value_at(after + 3, 0), secrecy);
     /* CMake may wrap a line between an option and its value. */
     size_t blanks = after[strspn(after, "\r\n")] == ' ' || *after == '\t' ? strspn(after, " \t\r\n") : 0;
     if (!blanks || cd_starts_with(name.start, "-D"))
@@ -222,13 +250,18 @@ cd_secret cd_secret_by_name(const cd_secret_scan *scan)
         return nothing;
     cd_span name = {at, strspn(at, CD_NAME_CHARACTERS)};
     const char *after = cd_span_end(name);
+    if (*after == '(' && is_macro(scan, name)) {
+        const char *close = after + 1 + strspn(after + 1, CD_NAME_CHARACTERS ", .");
+        after = *close == ')' ? close + 1 : after;
+    }
     if (!cd_is_one_of(*after, "=: \t\r\n\"'") && *at != '-')
         return nothing;
     bool is_msvc_macro = before == '/' && *at == 'D';
     cd_secrecy secrecy = cd_secrecy_of((cd_span){at + is_msvc_macro, name.length - is_msvc_macro});
 
     /* CMake writes NAME:STRING=value. */
-    size_t type = *after == ':' ? strspn(after + 1, CD_CAPITALS) : 0;
+    size_t type =
+        *after == ':' ? strspn(after + 1, is_macro(scan, name) ? CD_CAPITALS CD_SMALL_LETTERS : CD_CAPITALS) : 0;
     const char *sign = type ? after + 1 + type : after;
     if (*sign == '=' && sign[1] != '=')
         return assigned_value(scan, name, sign + 1, secrecy);

@@ -132,6 +132,8 @@ def test_each_log_of_an_archive_is_read_by_itself(doctor):  # noqa: F811
     (SIGN_IN.decode().encode("utf-16"), "sign-in page"),
     (b'<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>', "a server's error"),
     (b'{"message": "Not Found"}', "a server's error"),
+    (b'[{"message": "Not Found"}]', "a JSON document"),
+    (b'{"jobs": [' + b'{"name": "build"},' * 400 + b'{}]}', "a JSON document"),
     (gzip.compress(b"\x12\0\0\0\x12\0\0\0" + OTHER_FAILURE), "msbuild FILE.binlog"),
     (zipped({"[Content_Types].xml": b"<Types/>"}), "an Office document"),
     (zipped({"scan.pdf": b"%PDF-1.7\n"}), "scan.pdf"),

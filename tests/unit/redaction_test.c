@@ -78,12 +78,44 @@ static void hides_the_user_and_the_machine(void **state)
     CHECK(alice, {"/home/alice", "/home/USER"},
           {"/home/alice/.local/bin:/home//alice/:/usr/bin", "/home/USER/.local/bin:/home//USER/:/usr/bin"},
           {"-I/home/alice/include", "-I/home/USER/include"}, {"look in /home/alice.", "look in /home/USER."},
-          {"/lustre/alice/env /tmp/build-alice_2", "/lustre/USER/env /tmp/build-USER_2"},
+          {"/lustre/alice/env /tmp/build-alice_2", "/lustre/USER/env /tmp/build-DIR#"},
           {"Alice on LAB7", "USER on HOST"}, {"lab7.physics.example.org", "HOST2"},
           {"nas.physics.example.org", "DIR#.example.org"}, {"malice and lab70", SAME},
           {"\xE2\x80\x98/home/alice\xE2\x80\x99", "\xE2\x80\x98/home/USER\xE2\x80\x99"});
     const owner long_name = {"linux", "zebediah", "/home/zebediah"};
     CHECK(long_name, {"zebediahsdisk.h", "USER2.h"});
+}
+
+static void trusts_no_folder_for_its_parents_name(void **state)
+{
+    (void)state;
+    CHECK(alice, {"/scratch/tmp/jdoakes/x /tmp/cudadoctor-aB3xYz/b", "/scratch/tmp/DIR#/x /tmp/cudadoctor-aB3xYz/b"},
+          {"cuda/12.4:zorblax-env", "cuda/12.4:DIR#-env"}, {"-Iquuxly -L blorpt -Iinclude", "-IDIR# -L DIR# -Iinclude"},
+          {"/opt/bin/umbra-g++-12 /opt/x86_64-umbra-linux/bin", "/opt/bin/DIR#-g++-12 /opt/x86_64-DIR#-linux/bin"});
+    CHECK_LOG({"/opt/ml/cuda/mgarcia/k.cu /opt/hpc_sdk/zorblax/k.cu", "/opt/ml/cuda/DIR1/k.cu /opt/hpc_sdk/DIR2/k.cu"},
+              {"/usr/local/cuda-12.4/include/zyzzy/k.h", SAME});
+}
+
+static void hides_any_prompt_and_server(void **state)
+{
+    (void)state;
+    CHECK_LOG({"mgarcia@3f2a9c1b7d4e:/workspace$", "USER@HOST:/workspace$"}, {"jdoakes@gpu_box7:~$", "USER2@HOST2:~$"},
+              {"on zorblax.no: memcpy@GLIBC_2.14", "on DIR1.no: memcpy@GLIBC_2.14"});
+    CHECK_LOG({"http://[2001:db8::8a2e]/x", "http://[HOST:HOST2::HOST3]/x"});
+}
+
+static void hides_a_value_however_it_is_written(void **state)
+{
+    (void)state;
+    CHECK_ARGUMENTS(alice, {"-DCOMPANY=Acme - Zorblax", "-DCOMPANY=REDACTED REDACTED REDACTED"},
+                    {"-DPASSWORD=abc -hunter", "-DPASSWORD=REDACTED REDACTED"},
+                    {"-DF(x)=opensesame", "-DF(x)=REDACTED"}, {"-DSVC=/Ab3/dEf9Zq8LmN2xP0rT", "-DSVC=REDACTED"});
+    CHECK_LOG({"-DPW='\"open\\\"sesame\"' -c", "-DPW='\"REDACTED\"' -c"},
+              {"-DOPENAI:string=quuxly", "-DOPENAI:string=REDACTED"},
+              {"['curl', '--password', 'blorpt', '-c']", "['curl', '--password', 'REDACTED', '-c']"},
+              {"API_KEY: zyzzy", "API_KEY: REDACTED"}, {"{\"token\": \"umbra\"}", "{\"token\": \"REDACTED\"}"},
+              {"PASSWORD: correct horse battery", "PASSWORD: REDACTED"},
+              {"API_TOKEN=frobz: command not found", "API_TOKEN=REDACTED: command not found"});
 }
 
 static void keeps_different_people_apart(void **state)
@@ -117,7 +149,8 @@ static void keeps_tools_and_versions_readable(void **state)
     (void)state;
     CHECK_LOG(
         {"/usr/local/cuda-12.4/bin/nvcc -ccbin /usr/bin/g++-12 -gencode arch=compute_80,code=sm_80 -std=c++17", SAME},
-        {"\"C:\\Program Files (x86)\\Microsoft Visual Studio\\2019\\BuildTools\\VC\\Tools\\MSVC\\14.29.30133\\bin\"",
+        {"\"C:\\Program Files (x86)\\Microsoft Visual "
+         "Studio\\2019\\BuildTools\\VC\\Tools\\MSVC\\14.29.30133\\bin\"",
          SAME},
         {"C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v12.4/include /EHsc /nologo /MD /Zc:preprocessor", SAME},
         {"/opt/nvidia/hpc_sdk/Linux_x86_64/24.5/compilers/bin/nvc++ /apps/software/GCCcore/12.3.0/bin/gcc", SAME},
@@ -131,7 +164,7 @@ static void gives_a_folder_one_placeholder_in_every_report(void **state)
     (void)state;
     CHECK(alice, {"/opt/quillon/bin", "/opt/DIR919/bin"});
     CHECK(alice, {"/opt/vexing/bin:/opt/quillon/bin", "/opt/DIR276/bin:/opt/DIR919/bin"},
-          {"/tmp/tmpab12cd/tmpxft_00001a2b_00000000-6_k.cudafe1.c", SAME});
+          {"/tmp/tmpab12cd34/tmpxft_00001a2b_00000000-6_k.cudafe1.c", SAME});
 }
 
 static void hides_addresses_and_organisations(void **state)
@@ -238,12 +271,12 @@ static void hides_assigned_secrets(void **state)
           {"-Xcompiler -DSECRET=a,b,-fPIC", "-Xcompiler -DSECRET=REDACTED,-fPIC"},
           {"-DSSHKEY=a -DDBPASS=b Server=a;Pwd=c", "-DSSHKEY=REDACTED -DDBPASS=REDACTED Server=a;Pwd=REDACTED"},
           {"-DLICENSE_KEY:STRING=12345", "-DLICENSE_KEY:STRING=REDACTED"},
-          {"/tmp/token=abc/bin:/usr/bin", "/tmp/token=REDACTED/bin:/usr/bin"},
+          {"/tmp/token=abc/bin:/usr/bin", "/tmp/DIR#=REDACTED/bin:/usr/bin"},
           {"tool --password hunter --token abc", "tool --password REDACTED --token REDACTED"},
           {"Authorization: Bearer abc", "Authorization: Bearer REDACTED"},
           {"{\"api_key\": \"0a1b2c3d4e\"}", "{\"api_key\": \"REDACTED\"}"},
           {"-DUSE_AUTH=ON -DKEY_SIZE=4096 PWD=/src -Rpass=inline --keep", SAME},
-          {"error: unexpected token: foo, before '=' token; /tmp/secret:/usr/bin; Token::Kind", SAME});
+          {"error: unexpected token: foo, before '=' token; /etc/secret:/usr/bin; Token::Kind", SAME});
     CHECK_ARGUMENTS(alice, {"-DPASSWORD=two words", "-DPASSWORD=REDACTED REDACTED"}, {"--token", SAME},
                     {"abc", "REDACTED"}, {"-D", SAME}, {"X=zork", "X=REDACTED"},
                     {"nvcc '-DPASSWORD=two words' -c", "nvcc '-DPASSWORD=REDACTED REDACTED' -c"}, {"k.cu", SAME});
@@ -309,13 +342,13 @@ static void hides_a_known_secret_wherever_it_appears(void **state)
 static void drops_variables_that_no_build_reads(void **state)
 {
     (void)state;
-    CHECK(
-        alice,
-        {"#$ =C:=C:\\x\r\n#$ OneDrive=D:\\x\r\n#$ CommonProgramFiles(x86)=C:\\y\r\n#$ Path=C:\\a\r\n#$ _HERE_=C:\\b\r\n"
-         "#$ cl.exe -DX=1\r\nMAIL=x\nCUDA_PATH=y\n",
-         "#$ Path=C:\\a\r\n#$ _HERE_=C:\\b\r\n#$ cl.exe -DX=1\r\nCUDA_PATH=y\n"},
-        {"1>  #$ EMPLOYEE=4711", "REDACTED"}, {"> EMPLOYEE=4711", "REDACTED"}, {"> PATH=/x", SAME},
-        {"a\ndeclare -x MAIL=\"x\"\nb", "a\nb"}, {"arch=compute_80,code=sm_80", SAME});
+    CHECK(alice,
+          {"#$ =C:=C:\\x\r\n#$ OneDrive=D:\\x\r\n#$ CommonProgramFiles(x86)=C:\\y\r\n#$ Path=C:\\a\r\n#$ "
+           "_HERE_=C:\\b\r\n"
+           "#$ cl.exe -DX=1\r\nMAIL=x\nCUDA_PATH=y\n",
+           "#$ Path=C:\\a\r\n#$ _HERE_=C:\\b\r\n#$ cl.exe -DX=1\r\nCUDA_PATH=y\n"},
+          {"1>  #$ EMPLOYEE=4711", "REDACTED"}, {"> EMPLOYEE=4711", "REDACTED"}, {"> PATH=/x", SAME},
+          {"a\ndeclare -x MAIL=\"x\"\nb", "a\nb"}, {"arch=compute_80,code=sm_80", SAME});
 }
 
 static void no_number_of_names_or_secrets_stops_it(void **state)
@@ -349,6 +382,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hides_the_user_and_the_machine),
         cmocka_unit_test(keeps_different_people_apart),
+        cmocka_unit_test(trusts_no_folder_for_its_parents_name),
+        cmocka_unit_test(hides_any_prompt_and_server),
+        cmocka_unit_test(hides_a_value_however_it_is_written),
         cmocka_unit_test(hides_the_unknown_folders_of_a_log),
         cmocka_unit_test(keeps_tools_and_versions_readable),
         cmocka_unit_test(gives_a_folder_one_placeholder_in_every_report),
