@@ -27,6 +27,7 @@ typedef struct cd_options {
     bool shell_named;
     cd_shell shell;
     bool force;
+    bool explain;
     bool dry_run;
     bool help;
     bool version;

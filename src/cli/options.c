@@ -29,6 +29,7 @@ typedef enum {
     COLOR,
     SHELL,
     FORCE,
+    EXPLAIN,
     DRY_RUN,
     HELP,
     VERSION,
@@ -75,6 +76,8 @@ static const cd_option table[] = {
                "The shell to write for; guessed when absent"},
     [FORCE] = {"--force", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_RUN,
                "Start the command even though the build is known to fail"},
+    [EXPLAIN] = {"--explain", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_RUN,
+                 "Pass the command's output through, and explain it if the command fails"},
     [DRY_RUN] = {"--dry-run", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_ATTACH, "Show what would be sent, and where"},
     [HELP] = {"--help", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_ALL, "Show this help"},
     [VERSION] = {"--version", CD_TAKES_NOTHING, NULL, NULL, CD_FOR_ALL, "Show the version"},
@@ -215,7 +218,7 @@ static void set_flag(cd_options *options, option_id id)
     bool *const flags[CD_COUNT(table)] = {
         [QUICK] = &options->build.quick, [NO_REDACT] = &options->no_redact, [VERBOSE] = &options->verbose,
         [FORCE] = &options->force,       [DRY_RUN] = &options->dry_run,     [HELP] = &options->help,
-        [VERSION] = &options->version};
+        [VERSION] = &options->version,   [EXPLAIN] = &options->explain};
     if (flags[id])
         *flags[id] = true;
     else

@@ -1,5 +1,6 @@
 /* cudadoctor run: starts one command in the repaired environment. */
 #include "cli/cli.h"
+#include "cli/run_explain.h"
 #include "core/relations.h"
 #include "repair/repair.h"
 #include "tools/registry.h"
@@ -7,16 +8,19 @@
 /* As env(1) has them. */
 enum { EXIT_NOT_STARTED = 125, EXIT_CANNOT_START = 126, EXIT_NOT_FOUND = 127 };
 
-static int start(cd_app *app, cd_strings command, const cd_env *env)
+static int start(cd_app *app, cd_strings command, const cd_repair *repair)
 {
     cd_host *host = app->host;
+    const cd_env *env = &repair->env;
     const char *program = cd_locate_command(host, app->arena, env, command.items[0]);
     if (!program) {
         (void)cd_complain(app, "%s: command not found", command.items[0]);
         return EXIT_NOT_FOUND;
     }
     int exit_code = 0;
-    if (host->hand_over(host, program, command, env, &exit_code))
+    cd_command_line line = {program, command, env};
+    if (app->options.explain ? cd_run_and_explain(app, &line, repair->diagnosis, &exit_code)
+                             : host->hand_over(host, program, command, env, &exit_code))
         return exit_code;
     (void)cd_complain(app, "cannot start %s: %s", program, host->last_error(host, app->arena));
     return EXIT_CANNOT_START;
@@ -60,5 +64,5 @@ int cd_command_run(cd_app *app)
     }
     if (cd_first_error(&repair.diagnosis->findings))
         (void)cd_complain(app, "warning: starting %s, though errors remain", command.items[0]);
-    return start(app, command, &repair.env);
+    return start(app, command, &repair);
 }

@@ -34,6 +34,20 @@ const cd_word_list cd_wordings[] = {
     {"error_says", "(message):|error:|Exception:|panicked at"},
     {"no_library", "cannot find|unable to find library|library not found for|找不到|ne peut trouver|ne peut pas trouver|"
                    "no se puede encontrar|невозможно найти"},
+    {"is_undeclared", "is undefined|was not declared|has not been declared|does not name a type|undeclared|"
+                      ": undeclared identifier|: identifier not found|is not a member of|: No such file|file not found"},
+    {"undeclared", "undeclared identifier|unknown type name|implicit declaration of function|global scope has no|"
+                   "cannot open source file"},
+    {"or_later", "or higher|or newer|or later|or above|or greater|and above|and later|and higher|+ is required"},
+    {"conda_linker", "compiler_compat/ld:|conda-linux-gnu/bin/ld:|conda-linux-gnu-ld:|conda_cos6-linux-gnu/bin/ld:"},
+    {"torch_symbol", "_ZN3c10|_ZNK3c10|_ZTIN3c10|_ZTVN3c10|_ZN2at|_ZNK2at|_ZTIN2at|_ZN5torch|_ZNK5torch|_ZNR5torch|"
+                     "_ZTVN5torch|_ZTIN5torch|_ZN6caffe2|_ZNK6caffe2|_Z16THPVariable|THPVariable|aoti_torch_|"
+                     "_ZN8pybind116detail11type_casterIN2at"},
+    {"extension_name", "_C|_ext|_cuda|_backend|_kernels|_fused|_qattn_sm80|_qattn_sm89|_qattn_sm90|_C_flashattention"},
+    {"gpu_too_old", "only supports Ampere GPUs or newer|only supports devices of CUDA Capability|"
+                    "no longer supports this GPU because it is too old|Error: GPUs with compute capability below|"
+                    "is only supported on GPUs with compute capability of at least|"
+                    "is not supported for the current GPU. Minimum capability"},
 
     /* What nvcc's front end says of syntax that is newer than itself. Misused templates give other messages. */
     {"front_end_error", "type name is not allowed|user-defined literal operator not found|identifier '__|expected a|"
@@ -67,6 +81,12 @@ const cd_word_list cd_kept_words[] = {
                     "thrust/execution_policy.h|thrust/version.h|cooperative_groups.h|cuComplex.h|library_types.h|"
                     "cuda_device_runtime_api.h|device_functions.h|math_constants.h|crt/device_functions.h|"
                     "crt/common_functions.h|cuda/atomic|cuda/functional|cuda/barrier|cuda/pipeline"},
+    {"runtime_header", "cuda_runtime.h|cuda_runtime_api.h|cuda.h|driver_types.h|vector_types.h"},
+    {"unincluded", "uint8_t|uint16_t|uint32_t|uint64_t|int32_t|int64_t|uintptr_t|FLT_MAX|FLT_MIN|DBL_MAX"},
+    {"thrust_name", "device|sort|sort_by_key|stable_sort_by_key|unique|unique_by_key|remove_if|sequence|reduce|"
+                    "reduce_by_key|count_if|copy_if|transform|inclusive_scan|exclusive_scan|make_tuple|tuple|"
+                    "make_zip_iterator|host_vector|max_element|min_element|distance|pair"},
+    {"clashing_header", "cast.h|compiled_autograd.h|dispatch_segmented_sort.cuh|shared_ptr_base.h"},
     {"header", "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|cusparseLt.h|curand.h|"
                "curand_kernel.h|curand_mtgp32_kernel.h|cufft.h|cufftXt.h|cusolverDn.h|cusolverSp.h|cusolver_common.h|"
                "cudnn.h|cudnn_version.h|nccl.h|nvrtc.h|nppi.h|nppdefs.h|nvjpeg.h|nvml.h|cupti.h|cufile.h|"
@@ -93,44 +113,64 @@ const cd_clue cd_clues[] = {
     /* CMake adds each run to one file, and only the last one counts. */
     {"new_run", "^ --- ^ events: ^", CD_WATCH_RESTART},
 
+    /* The ends of steps. A probe or an earlier run failed to no effect, unless the build gave up before them. */
+    {"went_on", "{Build files have been written|Build targets in project:|config.status: creating|running build_ext|"
+                "Successfully installed|Finished processing dependencies|[100%] Built target}", CD_WATCH_GOES_ON},
+    /* DeepSpeed tries to link two optional libraries whenever it is imported. */
+    {"went_on", "test.c LINK : fatal error LNK1181: ** {aio.lib|cufile.lib}", CD_WATCH_GOES_ON},
+    {"went_on", "{cannot find -laio|libcufile.so: undefined reference} ** ld returned 1 exit status", CD_WATCH_GOES_ON},
+    {"went_on", "cannot find -laio *** cannot find -lcufile ** ld returned 1 exit status", CD_WATCH_GOES_ON},
+    {"gave_up", "{Traceback (most recent|ninja: build stopped|Failed building wheel|Failed to build|error MSB|"
+                "subprocess-exited-with-error|error: command|error: failed to run custom build}", CD_WATCH_ENDS},
+    {"gave_up", "!{Win} ~ {Error 1|Error 2} ~", CD_WATCH_ENDS},
+    {"gave_up", "^ FAILED:", CD_WATCH_ENDS},
+    /* Older CMakes write their files even after an error at this point. */
+    {"gave_up", "Configuring done * CMake Error", CD_WATCH_ENDS},
+
     {"failed", "{error:|error :|errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|"
                "failed with|returned non-zero|returned 1 exit|error C1|error C2|error LNK|"
-               "error MSB|ld: cannot|command not found|-- error 0x|Fehler|错误|- broken|panicked at}"},
-    {"failed", "~ {Error 1|Error 2}"},
+               "error MSB|ld: cannot|command not found|-- error 0x|Fehler|错误|- broken|panicked at}", CD_WATCH_FAILURE},
+    {"failed", "!{Win} ~ {Error 1|Error 2}", CD_WATCH_FAILURE},
     {"succeeded",
      "{Build files have been written|Successfully installed|Successfully built|Build succeeded|Built target|"
                   "Finished processing dependencies}", CD_WATCH_LAST},
     {"stopped", "{errors occurred|FAILED:|Build FAILED|Traceback (most|CMake Error|fatal error|fatal :|"
-                "failed with|returned non-zero|returned 1 exit|error:|panicked at|Exception:}"},
-    {"stopped", "~ {Error 1|Error 2}"},
-    {"missing_file", "{No such file or directory|cannot find -l|nvcc: not found}"},
+                "failed with|returned non-zero|returned 1 exit|error:|panicked at|Exception:}", CD_WATCH_FAILURE},
+    {"stopped", "!{Win} ~ {Error 1|Error 2}", CD_WATCH_FAILURE},
+    {"missing_file", "{No such file or directory|cannot find -l|nvcc: not found}", CD_WATCH_FAILURE},
 
     /* An error in the user's own code or build files, which makes hints and wrappers irrelevant. */
-    {"own_error", "( % ): error !{MSB|: The CUDA Toolkit}"},
-    {"own_error", ": % : error:"},
-    {"own_error", ": % : fatal error:"},
-    {"own_error", ", line % {: error:|; error :|: catastrophic error}"},
-    {"own_error", "{error C2|error C3|error C7|error C1083|error C1189|error LNK2|LNK2001|LNK2005|LNK2019}"},
+    {"own_error", "( % ): error !{MSB|: The CUDA Toolkit}", CD_WATCH_FAILURE},
+    {"own_error", ": % : error:", CD_WATCH_FAILURE},
+    {"own_error", ": % : fatal error:", CD_WATCH_FAILURE},
+    {"own_error", ", line % {: error:|; error :|: catastrophic error}", CD_WATCH_FAILURE},
+    {"own_error", "{error C2|error C3|error C7|error C1083|error C1189|error LNK2|LNK2001|LNK2005|LNK2019}",
+     CD_WATCH_FAILURE},
     {"own_error", "{undefined reference to|multiple definition of|ptxas error|nvlink error|Unresolved extern function|"
-                  "static assertion failed|uses too much shared data|is undefined in device code|is not allowed}"},
+                  "static assertion failed|uses too much shared data|is undefined in device code|is not allowed}",
+     CD_WATCH_FAILURE},
     {"own_error", "{is undefined|no instance of|has no member|was not declared|unresolved external|error: expected|"
                   "error: no operator|error: no matching|error: no suitable|"
-                  "error: namespace|error: calling|cannot open source file}"},
-    {"own_error", ": % : {Fehler:|错误:|erreur:|ошибка:|오류:}"},
-    {"source_error", "{.cu|.cuh|.cpp|.cc} ( % ): error"},
+                  "error: namespace|error: calling|cannot open source file}", CD_WATCH_FAILURE},
+    {"own_error", ": % : {Fehler:|错误:|erreur:|ошибка:|오류:}", CD_WATCH_FAILURE},
+    {"source_error", "{.cu|.cuh|.cpp|.cc} ( % ): error", CD_WATCH_FAILURE},
     {"instantiated", "detected during {:|instantiation|implicit|processing}"},
     {"other_error", "{ModuleNotFoundError|AttributeError|NameError|TypeError|SyntaxError|KeyError|UnicodeDecodeError|"
                     "No matching distribution|Cannot find source file|Unknown CMake command|"
      "Could not find a package configuration file|"
-                    "does not contain a CMakeLists.txt|but the target was not found|(message): Could NOT find}"},
+                    "does not contain a CMakeLists.txt|but the target was not found|(message): Could NOT find}",
+     CD_WATCH_FAILURE},
     {"other_error", "{cannot find -l|LNK1181|LNK1104|No rule to make target|ImportError|error: unrecognized|"
-                    "Permission denied|internal compiler error|Segmentation fault|Ninja is required}"},
-    {"other_error", "{nvcc error|nvcc fatal|ptxas fatal|nvlink fatal|fatbinary fatal} : !{No input files}"},
+                    "Permission denied|internal compiler error|Segmentation fault}",
+     CD_WATCH_FAILURE},
+    {"other_error", "{nvcc error|nvcc fatal|ptxas fatal|nvlink fatal|fatbinary fatal} : !{No input files}",
+     CD_WATCH_FAILURE},
     {"not_started",
-     "{FileNotFoundError|NotADirectoryError|for +: 'NoneType' and 'str'|raise OSError|raise EnvironmentError}"},
+     "{FileNotFoundError|NotADirectoryError|for +: 'NoneType' and 'str'|raise OSError|raise EnvironmentError}",
+     CD_WATCH_FAILURE},
     {"compilation_of_temporary", "detected in the compilation of"},
     {"cuda_broken", "{Detecting CUDA compiler ABI info - failed|nvcc.exe - broken}"},
-    {"compiler_spoke", "{nvcc fatal|ptxas fatal|unsupported GNU|unsupported Microsoft}"},
+    {"compiler_spoke", "{nvcc fatal|ptxas fatal|unsupported GNU|unsupported Microsoft}", CD_WATCH_FAILURE},
     {"nvidia_header_error", "{_intrinsics.hpp|cuda_fp16.hpp|cuda_bf16.hpp|_functions.hpp|_intrinsics.h} ( % ): error"},
 
     {"windows",
@@ -138,11 +178,13 @@ const cd_clue cd_clues[] = {
      ".vcxproj|"
                 "is not recognized as|64_11.dll|64_12.dll|.dll' (or|input line is too long|No CUDA toolset|"
      "DISTUTILS_USE_SDK}"},
+    {"windows", "{64_8.dll|64_9.dll|64_10.dll|64_13.dll|_110.dll|_0.dll|nvcuda.dll|DLL load failed|LoadLibrary failed|"
+                "win_amd64|python.exe|python_embeded|/Lib/site-packages|0xC0000135|-1073741515|Error code 126}"},
     {"msbuild", "{Building for: Visual Studio|Selecting Windows SDK version|.vcxproj|BuildCustomizations}"},
     {"cmake_build", "{CMake Error|CMakeFiles|compiler identification|CMakeLists.txt}"},
     {"torch", "{cpp_extension|TORCH_EXTENSION_NAME|site-packages/torch|dist-packages/torch}"},
     {"conda", "{conda/envs|conda3/|miniforge|mambaforge|micromamba|-conda-linux|/opt/conda|.pixi/envs}"},
-    {"wheel", "{site-packages/nvidia|dist-packages/nvidia|nvidia/cu13}"},
+    {"wheel", "{site-packages/nvidia|dist-packages/nvidia|nvidia/cu13|/lib/../../nvidia/}"},
     {"cuda_build",
      "{/bin/nvcc|nvcc fatal|nvcc.exe|nvcc -c|nvcc -o|CUDA compiler|CUDA object|CUDA executable|Found CUDA|"
      "/usr/local/cuda|/opt/cuda|"
@@ -162,6 +204,34 @@ const cd_clue cd_clues[] = {
     {"optional_load", "{dlerror:|dso_loader}"},
     {"ptx_at_run_time", "{ptxas application ptx input|cuLinkAddData|cuModuleLoad}"},
     {"clang_cuda", "{CUDA compiler identification is Clang|--cuda-gpu-arch|__clang_cuda_}"},
+    {"cmake_error", "CMake Error"},
+    {"cmake_blames_cuda", "CMake Error ** ** {CUDA|cuBLAS}"},
+    {"trying_generators", "-- Trying 'Ninja"},
+    {"toolkit_included", "{-I|-isystem|-isystem=|/I} * * {/cuda/include|/cuda/targets/|Computing Toolkit/CUDA/v}"},
+    {"toolkit_included", "{-I|-isystem|-isystem=} * /cuda- % {/include|/targets/}"},
+    {"preincluded", "command-line>:0:0: fatal error"},
+    {"host_compile", "{Building CXX object|Building C object|.cpp.o]|.cpp.o:}"},
+    {"conda_compiler", "{conda-linux-gnu-|conda-linux-gnu/|conda_cos6-linux-gnu}"},
+    {"own_log", "{meson-log.txt|ffbuild/config.log}"},
+    {"cargo", "{bindgen_cuda|CUDA_COMPUTE_CAP}"},
+
+    {"isolated", "{pip-build-env|Getting requirements to build|Installing build dependencies|/builds-v0/|"
+                 "get_requires_for_build|declare it as a build dependency}"},
+    {"isolated_torch", "{pip-build-env-|/builds-v0/} ** site-packages/torch/"},
+    {"uv", "{/builds-v0/|uv pip install|The build backend returned an error}"},
+    {"extension_build", "{from torch.utils.cpp_extension import|from torch.utils import cpp_extension|"
+                        "python setup.py egg_info|Preparing metadata (|pre-compile ops}"},
+    {"python_build", "{cpp_extension|TORCH_EXTENSION_NAME|-packages/torch|-packages/triton|cuda_utils.c|"
+                     "__triton_launcher|torchinductor}"},
+    {"choosing_architectures", "in _get_cuda_arch_flags"},
+    {"importing_torch", "from torch._C import"},
+    {"loading_operators", "{torch.ops.load_library|in load_library}"},
+    {"missing_procedure", "{specified procedure could not be found|找不到指定的程序}"},
+    {"needs_msvc_runtime", "/torch/lib/ {fbgemm|shm|c10} .dll"},
+    {"survives_without_ptxas", "Relying on driver to perform ptx"},
+    {"cupy", "{cupy-cuda|CuPy packages|-packages/cupy}"},
+    {"torch_without_cuda", "{Torch not compiled with CUDA|libtorch_cuda.so: cannot open|libc10_cuda.so: cannot open}"},
+    {"gpu_too_old", "<gpu_too_old>"},
 
     {"hpc_sdk", "{Linux_x86_64|Linux_aarch64|Linux_ppc64le} / % /{cuda|compilers|math_libs}"},
     {"hpc_sdk", "{hpc_sdk|identification is NVHPC|module load nvhpc|/nvhpc-|nvhpc/2|nvc++-Error|nvfortran}"},
@@ -192,8 +262,15 @@ const cd_clue cd_clues[] = {
     {"found_cuda", "{Found CUDAToolkit:|Found CUDA:} ** (found {suitable|} version %"},
     {"unsuitable_cuda", "{CUDA|CUDAToolkit} : Found unsuitable version %"},
     {"wanted_cuda", "{CUDA|CUDAToolkit} : Found unsuitable version ** required is {at least|exact version} %"},
-    {"isolated", "{pip-build-env|Getting requirements to build|Installing build dependencies|/builds-v0/}"},
-    {"extension_import", "{from torch.utils.cpp_extension import|from torch.utils import cpp_extension}"},
+    {"needed_cuda", "undefined symbol: __nvJitLink * _ % _ %"},
+    {"needed_standard", "C++ % {or later compatible compiler|to compile PyTorch}"},
+    {"needed_standard", "{#error|#error:} {Thrust|CUB|libcu++} requires at least C++ %"},
+    {"needed_arch", "requires .target sm_ % or higher"},
+    {"needed_cudnn", "{but source was compiled with:|PyTorch was compiled against (} %"},
+    {"release_pair", "s). Please make sure to use the same CUDA versions. @ )"},
+    {"python", "{include/python|lib/python} %"},
+    {"jaxlib", "installed jaxlib version %"},
+    {"jax_plugin", "JAX plugin jax_cuda % _plugin"},
     {"nvcc_folder", "CUDA/v % /bin/nvcc"},
     {"integration", "{Customizations/CUDA|MSBuildExtensions/CUDA|The CUDA Toolkit v} %"},
     {"integration_folder", "imported project @ /CUDA % .props"},
@@ -219,7 +296,10 @@ const cd_clue cd_clues[] = {
     {"standard", "{Value 'c++|language dialect 'CUDA} %"},
     {"cl_on_path", "cl.exe in PATH ( @ ) is different"},
     {"glibcxx", "version GLIBCXX_ % not found"},
-    {"library_release", "{libcudart.so.|libcublas.so.|libcublasLt.so.|libnvrtc.so.} % : cannot open"},
+    {"library_release", "{libcudart.so.|libcublas.so.|libcublasLt.so.|libnvrtc.so.} % {: cannot open|is not found}"},
+    {"library_release", "{cudart64_|cublas64_|cublasLt64_|nvrtc64_} %"},
+    {"cudnn_release", "libcudnn * .so. %"},
+    {"cudnn_release", "{cudnn64_|cudnn_ops64_|cudnn_cnn64_|cudnn_graph64_|cudnn_ops_infer64_|cudnn_cnn_infer64_} %"},
     {"wsl", "/mnt/ * /Program Files/NVIDIA GPU Computing Toolkit"},
     {"build_step", "{MSB3721|MSB3722|MSB6006|MSB8066}"},
     {"linker_needs_driver", "libcuda.so.1, needed by"},
@@ -228,6 +308,8 @@ const cd_clue cd_clues[] = {
     {"no_runtime_linked", "undefined reference to {__cudaRegisterFunction|__cudaUnregister|cudaMalloc|cudaFree}"},
     {"red_hat", "{-redhat-linux|/opt/rh/gcc-toolset}"},
     {"shared_pdb", "{error C1041|C1041:}"},
+    {"thrust_error", "namespace 'thrust' has no member"},
+    {"float_limit", "{FLT_MAX|FLT_MIN|DBL_MAX} <is_undeclared>"},
     {"new_math", "previous function {cospi|sinpi}"},
     {"new_rsqrt", "previous function 'rsqrt"},
     {NULL}};

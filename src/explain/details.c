@@ -1,4 +1,5 @@
 #include "explain/details.h"
+#include "explain/api.h"
 
 #include <string.h>
 
@@ -19,6 +20,21 @@ const char *cd_detail(const cd_details *details, const char *name)
 void cd_set_detail(cd_details *details, const char *name, const char *value)
 {
     cd_env_set(details->arena, &details->values, CD_LINUX, name, value);
+}
+
+void cd_set_subject(cd_details *details, const char *subject)
+{
+    const cd_api_names *api = cd_api_names_with(subject);
+    cd_set_detail(details, "it", subject);
+    cd_set_detail(details, "owner", api ? api->owner : NULL);
+    cd_set_detail(details, "since", api ? api->since : NULL);
+    cd_set_detail(details, "until", api ? api->until : NULL);
+
+    bool is_unknown = !cd_version_known(cd_version_parse(cd_detail(details, "cuda")));
+    bool is_to_come = cd_condition_holds(details, is_unknown ? "since" : "cuda<since");
+    bool is_gone = cd_condition_holds(details, is_unknown ? "until" : "cuda>until cuda~until");
+    cd_set_detail(details, "is_to_come", is_to_come ? "" : NULL);
+    cd_set_detail(details, "is_gone", is_gone ? "" : NULL);
 }
 
 static cd_version version_of(const cd_details *details, const char *operand)

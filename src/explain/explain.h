@@ -4,6 +4,7 @@
 
 #include "core/facts.h"
 #include "core/findings.h"
+#include "core/toolchain.h"
 
 /* Takes a log in pieces of any size. Its memory does not grow with the log. */
 typedef struct cd_log_reader cd_log_reader;
@@ -13,6 +14,8 @@ cd_log_reader *cd_log_open(cd_host *host, cd_arena *arena);
 void cd_log_feed(cd_log_reader *reader, const char *data, size_t size);
 /* Adds what was found to `log`. The reader can then take another log. */
 void cd_log_close(cd_log_reader *reader, cd_log_facts *log);
+/* What is known of a log before it is read, if this build has just written it and failed. The log's own word wins. */
+cd_log_facts cd_log_of_failed_build(const cd_toolchain *picked);
 
 /* The log's causes as errors, likeliest first. The fixes are lines for the system that wrote the log, in the shell of
    `machine` if that system has it. They hold no changes, because a name in a log is no reason to start a program. */

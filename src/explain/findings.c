@@ -22,6 +22,12 @@ static const char *repaired_root(cd_arena *arena, const char *value)
 static void derive_toolkit(cd_details *details)
 {
     cd_arena *arena = details->arena;
+    /* Some releases of PyTorch print the two releases after their message, and not in it. */
+    cd_strings pair = cd_words(arena, cd_or(cd_detail(details, "release_pair"), ""), "', ");
+    if (pair.count == 2 && cd_version_known(cd_version_parse(pair.items[1]))) {
+        cd_set_detail(details, "cuda", pair.items[0]);
+        cd_set_detail(details, "torch_cuda", pair.items[1]);
+    }
     cd_version cuda = cd_version_parse(cd_detail(details, "cuda"));
     if (cd_version_known(cuda))
         cd_set_detail(details, "cuda", cd_release_text(arena, cuda));
@@ -33,7 +39,8 @@ static void derive_toolkit(cd_details *details)
 
     const char *usual = cd_detail(details, "windows") ? "C:\\Program Files\\NVIDIA GPU Computing Toolkit\\CUDA\\v{cuda}"
                                                       : "/usr/local/cuda-{cuda}";
-    cd_set_detail(details, "root", cd_or(cd_fill_in(details, "{toolkit_found}"), cd_fill_in(details, usual)));
+    const char *seen = cd_or(cd_fill_in(details, "{toolkit_found}"), cd_fill_in(details, "{toolkit_here}"));
+    cd_set_detail(details, "root", cd_or(seen, cd_fill_in(details, usual)));
 }
 
 /* Words are told apart before values are filled in, so a value is always one quoted word. */
@@ -93,7 +100,7 @@ static const char *wording_for(const cd_details *details, const cd_wording *tabl
 static void add_finding(cd_findings *out, cd_details *details, const cd_log_cause *cause, const cd_toolchain *picked)
 {
     cd_rule_id rule = cd_rule_named(cause->id);
-    cd_set_detail(details, "it", cause->subject);
+    cd_set_subject(details, cause->subject);
     const char *usual = cd_or(wording_for(details, cd_messages, rule), cd_rule_title(out->arena, rule));
     const char *message = cd_or(cause->message, usual);
 
@@ -146,11 +153,35 @@ cd_findings cd_explain_log(cd_arena *arena, const cd_log_facts *log, const cd_fa
     return findings;
 }
 
+static void add_detail(cd_arena *arena, cd_log_facts *log, const char *name, const char *value)
+{
+    *CD_ADD(arena, &log->details) = (cd_log_detail){name, value};
+}
+
+cd_log_facts cd_log_of_failed_build(const cd_toolchain *picked)
+{
+    cd_arena *arena = picked->arena;
+    cd_log_facts log = {.name = "the output"};
+    add_detail(arena, &log, "failed", NULL);
+    add_detail(arena, &log, "stopped", NULL);
+    if (picked->os == CD_WINDOWS)
+        add_detail(arena, &log, "windows", NULL);
+    /* Of several toolkits, a command may have taken any. */
+    const cd_toolkit *toolkit = picked->facts->toolkits.count == 1 ? picked->toolkit : NULL;
+    if (toolkit && cd_version_known(toolkit->version))
+        add_detail(arena, &log, "cuda", cd_release_text(arena, toolkit->version));
+    if (toolkit && toolkit->root)
+        add_detail(arena, &log, "toolkit_here", toolkit->root);
+    if (toolkit && (toolkit->layout == CD_LAYOUT_CONDA || toolkit->layout == CD_LAYOUT_PIP))
+        add_detail(arena, &log, toolkit->layout == CD_LAYOUT_CONDA ? "conda" : "wheel", NULL);
+    return log;
+}
+
 cd_findings cd_explain_output(cd_arena *arena, const cd_facts *facts, const char *text)
 {
     cd_log_facts log = {0};
     if (facts->system.os == CD_WINDOWS)
-        CD_ADD(arena, &log.details)->name = "windows";
+        add_detail(arena, &log, "windows", NULL);
     cd_log_reader *reader = cd_log_open(NULL, arena);
     cd_log_feed(reader, text, text ? strlen(text) : 0);
     cd_log_close(reader, &log);

@@ -71,14 +71,68 @@ const cd_toolchain *cd_toolchain_in_log(const cd_details *details, const cd_fact
     return picked;
 }
 
-void cd_advise_toolkit(cd_finding *finding, const cd_toolchain *picked, const cd_details *details)
+static void install_release(cd_finding *finding, const cd_toolchain *picked, const cd_details *details,
+                            cd_version release)
 {
     cd_toolchain bare = *picked;
     cd_toolkit conda = {.layout = CD_LAYOUT_CONDA};
     bare.toolkit = cd_detail(details, "conda") ? &conda : NULL;
-    cd_fix_install_toolkit(finding, &bare, version_in(details, "torch_cuda"));
+    cd_fix_install_toolkit(finding, &bare, release);
+    const char *number = cd_version_known(release) ? cd_release_text(picked->arena, release) : NULL;
     if (!bare.toolkit && picked->os == CD_LINUX)
-        cd_fix_change(finding, CD_PREPEND, "PATH", "/usr/local/cuda/bin");
+        cd_fix_change(finding, CD_PREPEND, "PATH",
+                      number ? cd_format(picked->arena, "/usr/local/cuda-%s/bin", number) : "/usr/local/cuda/bin");
+}
+
+void cd_advise_toolkit(cd_finding *finding, const cd_toolchain *picked, const cd_details *details)
+{
+    install_release(finding, picked, details, version_in(details, "torch_cuda"));
+}
+
+void cd_advise_torch_release(cd_finding *finding, const cd_toolchain *picked, const cd_details *details)
+{
+    if (cd_version_known(version_in(details, "torch_cuda")))
+        cd_advise_toolkit(finding, picked, details);
+}
+
+void cd_advise_release(cd_finding *finding, const cd_toolchain *picked, const cd_details *details)
+{
+    bool is_too_old = finding->rule == CD_TOOLKIT_TOO_OLD;
+    const char *bound =
+        is_too_old ? cd_or(cd_detail(details, "since"), cd_detail(details, "it")) : cd_detail(details, "until");
+    cd_version release = cd_version_parse(cd_or(cd_detail(details, "wanted_cuda"), bound));
+    /* Any later release will do, and those before CUDA 11 run on no current system. */
+    if (is_too_old && cd_version_below(release, 11, 0) && !cd_detail(details, "wanted_cuda"))
+        release = cd_last_release_of(11);
+    if (cd_version_known(release))
+        install_release(finding, picked, details, release);
+}
+
+/* A library's file is numbered 12, or 110 on Windows. Since CUDA 11, one number serves a whole major version. */
+static cd_version release_of_library(const cd_details *details)
+{
+    enum { FIRST_WITHOUT_A_DOT = 50 };
+    cd_version number = version_in(details, "library_release");
+    if (number.major >= FIRST_WITHOUT_A_DOT)
+        number = cd_version_of(number.major / 10, number.major % 10);
+    return number.major >= 11 || number.parts == 1 ? cd_last_release_of(number.major) : number;
+}
+
+void cd_advise_loaded_library(cd_finding *finding, const cd_toolchain *picked, const cd_details *details)
+{
+    bool is_skewed = finding->rule == CD_CUDA_LIBRARY_SKEW;
+    const cd_component *component = cd_component_of_file(cd_or(cd_detail(details, "owner"), cd_detail(details, "it")));
+    cd_toolkit wanted = {
+        .layout = picked->toolkit->layout,
+        .version = is_skewed ? cd_version_parse(cd_or(cd_detail(details, "needed_cuda"), cd_detail(details, "since")))
+                             : release_of_library(details)};
+    if (!component || !component->packages.conda || !cd_version_known(wanted.version))
+        return;
+    if (wanted.layout != CD_LAYOUT_CONDA)
+        wanted.root = cd_format(picked->arena, "/usr/local/cuda-%s", cd_release_text(picked->arena, wanted.version));
+    cd_toolchain with_wanted = *picked;
+    with_wanted.toolkit = &wanted;
+    cd_fix_install_part(finding, &with_wanted, component->title, component->packages);
 }
 
 void cd_advise_part(cd_finding *finding, const cd_toolchain *picked, const cd_details *details)
@@ -167,6 +221,7 @@ void cd_advise_older_toolset(cd_finding *finding, const cd_toolchain *picked, co
 
 void cd_advise_python_headers(cd_finding *finding, const cd_toolchain *picked, const cd_details *details)
 {
-    (void)details;
-    cd_fix_install_python_headers(finding, picked->facts, "3");
+    cd_version python = version_in(details, "python");
+    cd_fix_install_python_headers(finding, picked->facts,
+                                  python.parts > 1 ? cd_release_text(picked->arena, python) : "3");
 }

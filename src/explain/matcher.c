@@ -1,4 +1,5 @@
 #include "explain/matcher.h"
+#include "explain/api.h"
 
 static cd_watch *watch(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary, const char *text,
                        cd_watch_kind kind)
@@ -15,10 +16,13 @@ static cd_watch *watch(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary
 static void watch_signatures(cd_arena *arena, cd_matcher *matcher, const cd_vocabulary *vocabulary,
                              const cd_signature *table)
 {
-    const cd_watch *latest = NULL;
+    cd_watch *latest = NULL;
     for (const cd_signature *row = table; row->pattern; row++) {
         if (!latest || !cd_equals(row->pattern, SAME))
-            latest = watch(arena, matcher, vocabulary, row->pattern, CD_WATCH_FIRST);
+            latest = watch(arena, matcher, vocabulary, row->pattern, CD_WATCH_FAILURE);
+        /* Such a line is no failure in itself, but may explain one in a later step. */
+        if (row->rank == HINT || cd_contains(row->when, "failed"))
+            latest->kind = CD_WATCH_FIRST;
         *CD_ADD(arena, &matcher->signatures) = (cd_watched_signature){row, latest};
     }
 }
@@ -33,10 +37,15 @@ cd_matcher *cd_matcher_create(cd_arena *arena)
         cd_vocabulary_add(arena, &vocabulary, list->name, list->words, false);
     for (const cd_word_list *list = cd_kept_words; list->name; list++)
         cd_vocabulary_add(arena, &vocabulary, list->name, list->words, true);
+    cd_vocabulary_add(arena, &vocabulary, "api", cd_api_names_of(arena, NULL), true);
+    cd_vocabulary_add(arena, &vocabulary, "property", cd_api_names_of(arena, "cudaDeviceProp"), true);
+    cd_vocabulary_add(arena, &vocabulary, "reshaped", cd_api_names_of(arena, "reshaped"), true);
 
     watch_signatures(arena, matcher, &vocabulary, cd_toolkit_signatures);
     watch_signatures(arena, matcher, &vocabulary, cd_compiler_signatures);
     watch_signatures(arena, matcher, &vocabulary, cd_windows_signatures);
+    watch_signatures(arena, matcher, &vocabulary, cd_source_signatures);
+    watch_signatures(arena, matcher, &vocabulary, cd_python_signatures);
     watch_signatures(arena, matcher, &vocabulary, cd_build_signatures);
     cd_watch *previous = NULL;
     for (const cd_clue *clue = cd_clues; clue->name; clue++) {

@@ -4,6 +4,8 @@
 
 #define MARKS "{<*@%~^!"
 
+enum { LONG_LIST = 256 };
+
 /* Runs that command lines and ordinary errors are full of. Anchored there, a pattern would be tried all the time. */
 static bool is_everyday(const char *keys)
 {
@@ -171,6 +173,9 @@ static size_t worth_as_anchor(const cd_pattern_part *part)
     size_t shortest = shortest_length(part->choice);
     if (shortest < CD_ANCHOR_KEYS)
         return 0;
+    /* Anywhere else, each try would walk through the whole list. */
+    if (part->choice->words.count > LONG_LIST)
+        return SIZE_MAX;
     return part->choice->is_everyday ? 1 : shortest;
 }
 

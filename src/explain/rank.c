@@ -61,7 +61,7 @@ static bool row_counts(ranking *state, const cd_signature *row, const cd_hit *hi
     cd_set_detail(&state->details, "after_source_error", source_error && source_error->from < hit->to ? "" : NULL);
     const cd_hit *any_error = clue_hit(state->matcher, "own_error");
     cd_set_detail(&state->details, "after_error", any_error && any_error->to <= hit->from ? "" : NULL);
-    cd_set_detail(&state->details, "it", hit->kept);
+    cd_set_subject(&state->details, hit->kept);
 
     const char *implied = row->rank == WRAPPER ? "!finished !own_error !other_error"
                           : row->rank == HINT  ? "!finished !own_error"
@@ -140,8 +140,8 @@ static void quote_hit(cd_arena *arena, cd_log_cause *cause, const cd_hit *hit)
 /* The clues that decided a row are evidence too, unless they only say what kind of build this is. */
 static void quote_deciding_clues(ranking *state, cd_log_cause *cause, const candidate *reading)
 {
-    cd_strings general =
-        CD_STRINGS(state->arena, "failed", "stopped", "torch", "windows", "cuda_build", "vcvars", "compiler_test");
+    cd_strings general = CD_STRINGS(state->arena, "failed", "stopped", "torch", "windows", "cuda_build", "vcvars",
+                                    "compiler_test", "python_build");
     cd_strings names = cd_words(state->arena, cd_or(reading->row->when, ""), " <>~=");
     if (reading->rule == CD_NVHPC_LAYOUT)
         cd_strings_add(state->arena, &names, "hpc_sdk");
@@ -153,7 +153,7 @@ static void quote_deciding_clues(ranking *state, cd_log_cause *cause, const cand
 static cd_log_cause *add_cause(ranking *state, const candidate *reading)
 {
     cd_log_cause *cause = CD_ADD(state->arena, &state->log->causes);
-    cd_set_detail(&state->details, "it", reading->hit->kept);
+    cd_set_subject(&state->details, reading->hit->kept);
     cause->id = cd_rule_of(reading->rule)->id;
     cause->message = cd_fill_in(&state->details, reading->row->message);
     cause->subject = kept_text(state->arena, reading->hit);

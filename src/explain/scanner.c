@@ -17,6 +17,8 @@ struct cd_scanner {
     cd_arena *arena;
     cd_window *window;
     size_t scanned;
+    int64_t survived_to; /* in keys from the start of the log */
+    bool has_ended;
     uint64_t run_mask;
     CD_LIST(cd_watch) watches;
     anchor *buckets[1 << BUCKET_BITS];
@@ -86,23 +88,45 @@ static void set_closed(cd_scanner *scanner, cd_watch *watch, bool is_closed)
     watch->is_closed = is_closed;
 }
 
+static void forget(cd_scanner *scanner, cd_watch *watch)
+{
+    set_closed(scanner, watch, false);
+    watch->matched = false;
+}
+
 static void restart(cd_scanner *scanner)
 {
-    CD_EACH (cd_watch, watch, scanner->watches) {
-        set_closed(scanner, watch, false);
-        watch->matched = false;
-    }
+    CD_EACH (cd_watch, watch, scanner->watches)
+        forget(scanner, watch);
+    scanner->survived_to = 0;
+    scanner->has_ended = false;
+}
+
+static void forget_failures(cd_scanner *scanner, int64_t end)
+{
+    CD_EACH (cd_watch, watch, scanner->watches)
+        if (watch->kind == CD_WATCH_FAILURE)
+            forget(scanner, watch);
+    scanner->survived_to = end;
 }
 
 static void record(cd_scanner *scanner, cd_watch *watch, const cd_match *match)
 {
+    int64_t end = scanner->window->keys_dropped + (int64_t)match->to[watch->pattern->count - 1];
+    if (watch->kind == CD_WATCH_GOES_ON && !scanner->has_ended)
+        forget_failures(scanner, end);
+    if (watch->kind == CD_WATCH_GOES_ON || (watch->kind == CD_WATCH_FAILURE && end <= scanner->survived_to))
+        return;
     if (watch->kind == CD_WATCH_RESTART)
         restart(scanner);
+    scanner->has_ended = scanner->has_ended || watch->kind == CD_WATCH_ENDS;
+
     if (!watch->hit)
         watch->hit = CD_NEW(scanner->arena, cd_hit);
     cd_record_hit(watch->hit, scanner->window, watch->pattern, match);
     watch->matched = true;
-    for (cd_watch *done = watch; done && watch->kind == CD_WATCH_FIRST; done = done->fallback)
+    bool stays_open = watch->kind == CD_WATCH_LAST || watch->kind == CD_WATCH_RESTART;
+    for (cd_watch *done = watch; done && !stays_open; done = done->fallback)
         set_closed(scanner, done, true);
 }
 

@@ -18,7 +18,14 @@ typedef struct cd_hit {
     cd_quoted_line quotes[CD_MOST_QUOTES];
 } cd_hit;
 
-typedef enum { CD_WATCH_FIRST, CD_WATCH_LAST, CD_WATCH_RESTART /* forgets all earlier matches */ } cd_watch_kind;
+typedef enum {
+    CD_WATCH_FIRST,
+    CD_WATCH_LAST,
+    CD_WATCH_FAILURE, /* the first that the build did not survive */
+    CD_WATCH_GOES_ON, /* the build has survived all failures up to the end of this */
+    CD_WATCH_ENDS,    /* a step has failed for good, so what passes later excuses nothing */
+    CD_WATCH_RESTART  /* forgets all earlier matches */
+} cd_watch_kind;
 
 typedef struct cd_watch {
     const cd_pattern *pattern;

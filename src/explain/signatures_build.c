@@ -1,4 +1,4 @@
-/* CMake, PyTorch, the command line, running the result, and the lines that only wrap a failure. */
+/* CMake, the command line, running the result, and the lines that only wrap a failure. */
 #include "explain/tables.h"
 
 /* clang-format off */
@@ -11,7 +11,6 @@ const cd_signature cd_build_signatures[] = {
      "the project was written for a CMake that CMake 4 no longer imitates"},
     {CD_FINDCUDA_REMOVED, CAUSE, "By not providing 'FindCUDA.cmake'", "failed"},
     {CD_CMAKE_MISSING, CAUSE, "{sh: 1:|bash:|line 1:} cmake : <unknown_command>", "cuda_build"},
-    {CD_TORCH_MISSING, CAUSE, "No module named 'torch'", "extension_import !isolated"},
     {CD_CMAKE_TOO_OLD, CAUSE, "{By not providing 'FindCUDAToolkit.cmake'|file provided by 'CUDAToolkit'}", "failed",
      "this CMake has no FindCUDAToolkit, which came in 3.17"},
     {CD_CMAKE_TOO_OLD, CAUSE,
@@ -46,22 +45,6 @@ const cd_signature cd_build_signatures[] = {
      "the architecture is native, but CMake sees no GPU"},
     {CD_DRIVER_MISSING, CAUSE, SAME},
 
-    {CD_TORCH_CUDA_MISMATCH, ROOT, "{mismatches the version that was used|raise RuntimeError(CUDA_MISMATCH_MESSAGE}"},
-    {CD_TORCH_CUDA_MISMATCH, ROOT,
-     "{Cuda extensions are being compiled with a version of Cuda that does not match|"
-     "were compiled with different CUDA}", "!finished"},
-    {CD_TORCH_CUDA_MISMATCH, ROOT, "does not match the version torch was compiled with % , unable to compile",
-     "!finished"},
-    {CD_TORCH_CUDA_MISMATCH, CAUSE, "Torch not compiled with CUDA enabled", NULL,
-     "this PyTorch is a build without CUDA"},
-    {CD_TORCH_CUDA_MISMATCH, SYMPTOM,
-     ".so: undefined symbol: {__cudaPopCall|__cudaPushCall|__cudaRegisterFatBinaryEnd}",
-     NULL, "the extension was built by a newer nvcc than the CUDA runtime that is loaded"},
-    {CD_CUDA_PATH_MISMATCH, SYMPTOM, SAME},
-    {CD_TORCH_ARCH_LIST_EMPTY, CAUSE, "arch_list[-1] += '+PTX'"},
-    {CD_TORCH_ARCH_LIST_EMPTY, CAUSE, "in _get_cuda_arch_flags ** {IndexError|Found no NVIDIA driver}"},
-    {CD_DISTUTILS_USE_SDK_UNSET, CAUSE, "VC environment is activated but DISTUTILS_USE_SDK"},
-
     {CD_NVCC_STRAY_ARGUMENT, CAUSE, "A single input file is required for a non"},
     {CD_ARCH_UNSUPPORTED, ROOT, "nvcc fatal : Unknown option '-m32'", NULL, "this nvcc builds only 64-bit code"},
     {CD_NVCC_STRAY_ARGUMENT, CAUSE, "nvcc fatal : Unknown option @ ^", NULL, "nvcc does not know the option {it}"},
@@ -83,6 +66,8 @@ const cd_signature cd_build_signatures[] = {
      "the linker needs libcuda.so.1, which comes with the driver"},
     {CD_DRIVER_MISSING, CAUSE, "warning: libnvidia- * * , needed by ** not found", "!finished",
      "the linker needs a library that comes with the driver"},
+    {CD_DRIVER_MISSING, CAUSE, "`nvidia-smi` failed. Ensure that", NULL,
+     "the build asks nvidia-smi for the GPU's architecture, and there is none"},
     {CD_DRIVER_MISSING, HINT, "initialization error: {driver error|nvml error: driver not loaded|load library failed}"},
     {CD_DRIVER_MISSING, CAUSE, "{libcuda.so.1|libcuda.so|libnvidia-ml.so.1} : cannot open", "!optional_load"},
     {CD_DRIVER_MISSING, HINT, SAME, "!other_error"},
@@ -155,6 +140,9 @@ const cd_signature cd_build_signatures[] = {
     {CD_CAUSE_NOT_IN_LOG, WRAPPER, "Compiling the CUDA compiler identification source file * failed"},
     {CD_CAUSE_NOT_IN_LOG, WRAPPER, "The CUDA compiler ** is not able to compile a simple test program"},
     {CD_CAUSE_NOT_IN_LOG, WRAPPER, "nvcc {.exe|} {-|--} broken"},
+    {CD_CAUSE_NOT_IN_LOG, MASK,
+     "ERROR: {Compiler nvcc cannot compile programs|Compiler nvcc can not compile programs|failed checking for nvcc}",
+     "!compiler_spoke", "nvcc failed the build's test of it, and the reason is in the build's own log"},
     /* From 3.26, CMake stops at this failure before it writes it to its own log. */
     {CD_CAUSE_NOT_IN_LOG, MASK, "message: | Checking whether the CUDA compiler is NVIDIA using '' matched",
      "!cuda_identified",

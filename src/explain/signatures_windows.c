@@ -80,14 +80,14 @@ const cd_signature cd_windows_signatures[] = {
      "!after_error !instantiated", "nvcc cannot parse this Visual Studio's standard library"},
 
     {CD_CCBIN_MISMATCH, CAUSE, "different than {the|} one specified with -ccbin"},
-    {CD_WINDOWS_SDK_MISSING, CAUSE, "C1083: ** : <sdk_header> :"},
+    {CD_WINDOWS_SDK_MISSING, CAUSE, "C1083: ** {:|。} <sdk_header> :"},
     {CD_LOCAL_ENV_UNSET, CAUSE, SAME, "local_env"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "Cannot open include file: <sdk_header> :"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "{LNK1181:|LNK1104:} ** ~ {kernel32|ucrt|ucrtd|libucrt|libucrtd|uuid} .lib"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "{MSB8036|MSB8037}"},
     {CD_WINDOWS_SDK_MISSING, SYMPTOM, "MSB8003", "failed"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "LNK1158: ** rc.exe"},
-    {CD_LOCAL_ENV_UNSET, CAUSE, "C1083: ** : <standard_header> :", NULL,
+    {CD_LOCAL_ENV_UNSET, CAUSE, "C1083: ** {:|。} <standard_header> :", NULL,
      "cl.exe runs without its environment, so it cannot find {it}"},
     {CD_LOCAL_ENV_UNSET, CAUSE, "Cannot open include file: <standard_header> :"},
     {CD_LOCAL_ENV_UNSET, CAUSE, "error C1034:"},
@@ -118,6 +118,6 @@ const cd_signature cd_windows_signatures[] = {
      "exceeds the OS max path limit|must be less than 260 characters|PathTooLongException|文件名或扩展名太长}", "!finished"},
     {CD_FILE_PATH_TOO_LONG, CAUSE, ": Filename too long", "!finished"},
     {CD_FILE_PATH_TOO_LONG, HINT, "{CMAKE_OBJECT_PATH_MAX|The maximum full path to an object file is}", "failed"},
-    {CD_FILE_PATH_TOO_LONG, SYMPTOM, "C1083: Cannot open compiler generated file: '': Invalid argument"},
+    {CD_FILE_PATH_TOO_LONG, SYMPTOM, "C1083: ** {:|。} : Invalid argument"},
     {CD_NO_RULE}};
 /* clang-format on */

@@ -3,8 +3,8 @@
    A condition is a list of tests that must all hold. Each names clues, or `it`, the text that the row's own pattern
    kept: "a" (seen), "!a" (not seen), "a=text", and for versions "a<b", "a>b" and "a~b" (different releases). Three more
    names depend on where the match is: `finished` if the build went on to succeed, `after_error` if the compiler had
-   reported an error before, and `after_source_error` if that was in a source file. A text may hold {a}, and is passed
-   over if the log did not give that value. */
+   reported an error before, and `after_source_error` if that was in a source file. details.h has those that describe
+   `it`. A text may hold {a}, and is passed over if the log did not give that value. */
 #ifndef CUDADOCTOR_EXPLAIN_TABLES_H
 #define CUDADOCTOR_EXPLAIN_TABLES_H
 
@@ -62,6 +62,8 @@ typedef struct cd_wording {
 extern const cd_signature cd_toolkit_signatures[];
 extern const cd_signature cd_compiler_signatures[];
 extern const cd_signature cd_windows_signatures[];
+extern const cd_signature cd_source_signatures[];
+extern const cd_signature cd_python_signatures[];
 extern const cd_signature cd_build_signatures[];
 extern const cd_clue cd_clues[];
 /* Ways to say one thing; and names, of which a pattern keeps the one that matched. */

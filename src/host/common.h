@@ -7,6 +7,8 @@
 enum {
     CD_MOST_NAMES_LISTED = 100000,
     CD_ERROR_SIZE = 512,
+    /* More than pipes hold. What comes beyond that after a command has ended is from a server that it left. */
+    CD_MOST_LEFT_IN_PIPES = 2 * 1024 * 1024,
     /* A process that is stuck in a driver or on a dead network share cannot be killed, so we stop waiting for it. */
     CD_KILL_WAIT_MS = 2000
 };

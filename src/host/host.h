@@ -64,6 +64,19 @@ typedef struct cd_identity {
     bool is_administrator;
 } cd_identity;
 
+/* The user's own command. */
+typedef struct cd_command_line {
+    const char *program;
+    cd_strings argv;
+    const cd_env *env;
+} cd_command_line;
+
+/* Gets a command's output in pieces of any size. Streams that go to one place may both arrive as CD_STDOUT. */
+typedef struct cd_listener {
+    void (*hear)(void *context, cd_stream stream, const char *data, size_t size);
+    void *context;
+} cd_listener;
+
 typedef struct cd_input cd_input;
 typedef struct cd_host cd_host;
 
@@ -111,6 +124,9 @@ struct cd_host {
     /* Ends all jobs, removes all scratch folders, and gives this process's streams and signals to the user's command,
        with no limits. POSIX becomes the command; Windows waits for it. False if it could not be started. */
     bool (*hand_over)(cd_host *host, const char *program, cd_strings argv, const cd_env *env, int *exit_code);
+    /* The same, but it waits on every system. The output passes through pipes, unchanged, and the listener gets it too.
+       Death by a signal gives 128 and its number, except that a signal which asks to stop ends this process too. */
+    bool (*relay)(cd_host *host, const cd_command_line *line, cd_listener listener, int *exit_code);
 
     /* False if not all of it could be written. */
     bool (*write)(cd_host *host, cd_stream stream, const char *data, size_t size);

@@ -29,6 +29,16 @@ cd_version cd_newest_release(void)
     return version_of(&rows[CD_COUNT(rows) - 1]);
 }
 
+cd_version cd_last_release_of(int major)
+{
+    /* CUDA 12.9 changed nothing that the table holds. */
+    cd_version last = cd_version_of(major, major == 12 ? 9 : 0);
+    for (size_t i = 0; i < CD_COUNT(rows); i++)
+        if (rows[i].major == major && rows[i].minor > last.minor)
+            last = version_of(&rows[i]);
+    return last;
+}
+
 static const release_row *row_of(cd_version release)
 {
     cd_version newest = cd_newest_release();

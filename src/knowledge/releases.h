@@ -16,6 +16,8 @@ typedef struct cd_limit {
 
 /* Of a later release, nothing is assumed. */
 cd_version cd_newest_release(void);
+/* The last release that has, or so far has, this major version. */
+cd_version cd_last_release_of(int major);
 bool cd_is_described_release(cd_version release);
 cd_limit cd_shipped_limit(cd_version release, cd_family family);
 /* The number that host_config.h tests: 14 for GCC 14.2, 1944 for MSVC 19.44. */

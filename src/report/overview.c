@@ -152,10 +152,10 @@ static const char *log_sentence(cd_arena *arena, const cd_diagnosis *diagnosis)
     const cd_finding *first = cd_first_error(findings);
     const char *own_error = diagnosis->facts->log.first_own_error;
     if (!first && own_error)
-        return cd_format(arena, "No toolchain cause was found in this log; the build's own first error is on %s",
+        return cd_format(arena, "No toolchain cause was recognised in this log; its first error is on %s",
                          cd_until(arena, own_error, ":"));
     if (!first)
-        return "No toolchain cause was found in this log";
+        return "No toolchain cause was recognised in this log";
     if (first->rule == CD_CAUSE_NOT_IN_LOG)
         return "A CUDA step failed, but its cause is not in this log";
     if (findings->all.count == 1)

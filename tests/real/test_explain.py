@@ -1,8 +1,11 @@
-"""`explain` and `check --log` on what real tools print. Each broken toolchain is explained in its own case."""
+"""`explain`, `check --log` and `run --explain` on what real tools print. Broken toolchains have their own cases."""
+
+import signal
+import subprocess
 
 import pytest
 
-from harness import KERNEL, finding, first_error, ids, layouts, validate
+from harness import KERNEL, finding, first_error, ids, layouts, program_under_test, validate
 
 PROJECT = "cmake_minimum_required(VERSION 3.18)\nproject(k CUDA)\nadd_executable(k k.cu)\n"
 BAD_ARCH = "nvcc fatal   : Unsupported gpu architecture 'compute_30'\n"
@@ -56,7 +59,7 @@ def test_a_build_folder_holds_the_real_error(machine):
     fail_to_configure(machine, "cmake-3.23")
     code, report = explain(machine, "build")
     assert (code, first_error(report)) == (1, "host-compiler-unsupported")
-    assert finding(report, "host-compiler-unsupported")["fix"]["commands"] == ["export CUDAHOSTCXX=g++-13"]
+    assert "export CUDAHOSTCXX=/usr/bin/g++-13" in finding(report, "host-compiler-unsupported")["fix"]["commands"]
 
 
 def test_a_newer_cmake_prints_that_error_but_does_not_record_it(machine):
@@ -128,3 +131,89 @@ def test_what_is_no_log_is_refused_with_the_reason(machine):
         result = machine.doctor("explain", name)
         assert (result.code, result.stdout) == (2, "")
         assert name in result.stderr and reason in result.stderr
+
+
+# A source, the release that rejects it, the cause, and a release in the fix that must accept it.
+OTHER_RELEASES = {
+    "member": ("int f(cudaDeviceProp p) { return p.clockRate; }", "13.2", "toolkit-too-new", "12.9"),
+    "template": ("#include <cub/thread/thread_operators.cuh>\nauto add = cub::Sum();", "13.2", "toolkit-too-new",
+                 "12.9"),
+    "function": ("void *f() { return (void *)cudaGetDriverEntryPointByVersion; }", "12.4", "toolkit-too-old", "12.6"),
+    "header": ("#include <cuda_fp4.h>", "12.4", "toolkit-too-old", "12.8"),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_RELEASES)
+def test_a_name_of_another_release_leads_to_a_release_that_has_it(machine, name):
+    source, installed, cause, advised = OTHER_RELEASES[name]
+    layouts.installer(machine, installed)
+    machine.write("k.cu", source + "\n")
+    report = explain(machine, stdin=output_of(machine, "nvcc", "-ptx", "k.cu")[1])[1]
+    assert first_error(report) == cause
+    assert f"export PATH=/usr/local/cuda-{advised}/bin" in finding(report, cause)["fix"]["commands"][0]
+
+    other = layouts.installer(machine, advised, f"/opt/cuda-{advised}", on_path=False)
+    assert output_of(machine, other / "bin/nvcc", "-ptx", "k.cu")[0] == 0
+
+
+@pytest.mark.parametrize("file, source, command, cause", [
+    ("k.cu", "float most = FLT_MAX;", ["nvcc", "-ptx"], "known-source-clash"),
+    ("k.cu", "uint32_t count;", ["nvcc", "-ptx"], "known-source-clash"),
+    ("k.cpp", "#include <cuda_runtime.h>", ["g++", "-c"], "cuda-include-not-passed"),
+])
+def test_a_fix_for_a_source_works_as_pasted(machine, file, source, command, cause):
+    machine.link("/usr/local/cuda", layouts.installer(machine, "12.4", "/opt/toolkit"))
+    machine.write(file, source + "\n")
+    report = explain(machine, stdin=output_of(machine, *command, file)[1])[1]
+    assert first_error(report) == cause
+    machine.write("fix.sh", "\n".join([*finding(report, cause)["fix"]["commands"], '"$@"\n']))
+    assert output_of(machine, "bash", "fix.sh", *command, file)[0] == 0
+
+
+def test_a_system_folder_that_is_moved_to_the_front(machine):
+    layouts.installer(machine, "12.4")
+    machine.write("k.cu", KERNEL)
+    log = output_of(machine, "nvcc", "-isystem", "/usr/include", "-ptx", "k.cu")[1]
+    assert ids(explain(machine, stdin=log)[1]) == ["include-path-broken"]
+
+
+def run_explained(machine, *command, **options):
+    return machine.doctor("run", "--quick", "--explain", "--", *command, **options)
+
+
+def test_run_explains_a_failure_with_this_machines_toolkit(machine):
+    layouts.installer(machine, "12.6")
+    machine.write("blas.cu", "#include <cublas_v2.h>\n")
+    machine.write("Makefile", "all:\n\tnvcc -c blas.cu\n")
+    plain = machine.run(["make"])
+    result = run_explained(machine, "make")
+    assert (result.code, result.stdout) == (plain.code, plain.stdout)
+    before, _, after = result.stderr.partition(plain.stderr)
+    assert "error[" not in before and "error[cublas-missing]" in after
+    assert "libcublas-dev-12-6" in after and "the output, line " in after
+
+
+def test_run_leaves_streams_and_exit_codes_as_they_are(machine):
+    layouts.installer(machine, "12.4")
+    machine.script("copy", f"cat; echo \"{BAD_ARCH.strip()}\" >&2; exit $1")
+    passed = run_explained(machine, "./copy", "0", stdin="x" * 300_000)
+    assert (passed.code, passed.stdout, passed.stderr) == (0, "x" * 300_000, BAD_ARCH)
+    failed = run_explained(machine, "./copy", "42")
+    assert failed.code == 42 and "CUDA 12.4 cannot build for architecture 30" in failed.stderr
+
+    machine.script("crash", "kill -KILL $$")
+    crashed = run_explained(machine, "./crash")
+    assert crashed.code == 137 and "No toolchain cause was recognised" in crashed.stderr
+    machine.write("damaged", b"\x7fELF\0\0", mode="755")
+    assert run_explained(machine, "./damaged").code == 126
+    machine.script("serve", "sleep 1000 & exit 3")
+    assert run_explained(machine, "./serve").code == 3
+
+
+def test_run_passes_output_on_as_it_comes_and_a_signal_to_the_command(machine):
+    layouts.installer(machine, "12.4")
+    machine.script("wait", "trap 'exit 7' TERM; echo $PPID; while :; do sleep 0.05; done")
+    command = [program_under_test(), "run", "--quick", "--explain", "--", "./wait"]
+    with machine.start(command, stdout=subprocess.PIPE) as running:
+        machine.run(["kill", f"-{signal.SIGTERM:d}", running.stdout.readline().decode().strip()])
+        assert running.wait(20) == 7

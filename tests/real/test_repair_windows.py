@@ -157,3 +157,13 @@ def test_run_starts_batch_files_with_their_arguments_and_passes_the_exit_code(wi
     windows.write(windows.folder + r"\local.bat", "@exit /b 3\n")
     expected = {"local.bat": 3, "local": 127, r".\local": 3, r".\k.cu": 126}
     assert {name: windows.doctor("run", "--quick", "--", name).status for name in expected} == expected
+
+
+def test_run_explains_a_failed_batch_file(windows):
+    studio, _ = windows.install_all("12.6")
+    studio.activate()
+    windows.write(windows.folder + r"\build.bat",
+                  "@echo building\n@echo nvcc fatal   : Unsupported gpu architecture 'compute_30'>&2\n@exit /b 42\n")
+    outcome = windows.doctor("run", "--quick", "--explain", "--", "build.bat")
+    assert (outcome.status, outcome.stdout.splitlines()) == (42, ["building"])
+    assert "error[arch-unsupported]: CUDA 12.6 cannot build" in outcome.stderr

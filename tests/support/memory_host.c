@@ -87,6 +87,18 @@ static bool write_stream(cd_host *host, cd_stream stream, const char *data, size
     return true;
 }
 
+/* The output comes in small pieces, on standard error. */
+static bool relay(cd_host *host, const cd_command_line *line, cd_listener listener, int *exit_code)
+{
+    if (!hand_over(host, line->program, line->argv, line->env, exit_code))
+        return false;
+    for (const char *next = cd_or(memory_file_at(machine_of(host), line->program)->output, ""); *next; next++) {
+        (void)write_stream(host, CD_STDERR, next, 1);
+        listener.hear(listener.context, CD_STDERR, next, 1);
+    }
+    return true;
+}
+
 static bool is_terminal(cd_host *host, cd_stream stream)
 {
     (void)stream;
@@ -184,6 +196,7 @@ memory_host *memory_host_create(cd_arena *arena, cd_os os)
                               .start_job = start_job,
                               .wait_for_job = wait_for_job,
                               .hand_over = hand_over,
+                              .relay = relay,
                               .write = write_stream,
                               .is_terminal = is_terminal,
                               .encode_for_cmd = encode_for_cmd,

@@ -68,6 +68,7 @@ cd_host *cd_host_open(void)
     cd_install_scratch(host);
     cd_install_jobs(host);
     cd_install_hand_over(host);
+    cd_install_relay(host);
     cd_install_identity(host);
     cd_install_encoding(host);
     cd_install_libraries(host);

@@ -63,6 +63,7 @@ void cd_install_streams(cd_host *host);
 void cd_install_scratch(cd_host *host);
 void cd_install_jobs(cd_host *host);
 void cd_install_hand_over(cd_host *host);
+void cd_install_relay(cd_host *host);
 void cd_install_identity(cd_host *host);
 void cd_install_encoding(cd_host *host);
 void cd_install_libraries(cd_host *host);
@@ -75,6 +76,8 @@ char **cd_argument_vector(cd_arena *arena, cd_strings arguments);
 char **cd_environment_vector(cd_arena *arena, const cd_env *env);
 /* What a shell starts for a text file without "#!"; NULL if the file is a binary. */
 char **cd_shell_script_vector(cd_arena *arena, const char *program, cd_strings arguments);
+/* Replaces this process with the program, or else gives errno. */
+int cd_become(cd_arena *arena, const char *program, cd_strings argv, const cd_env *env);
 
 /* The body of the forked process that starts a job and outlives all that the job starts. */
 _Noreturn void cd_supervise(cd_arena *arena, const cd_job *job, const cd_env *env, pid_t parent, int output_pipe,

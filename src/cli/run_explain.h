@@ -1,0 +1,9 @@
+#ifndef CUDADOCTOR_CLI_RUN_EXPLAIN_H
+#define CUDADOCTOR_CLI_RUN_EXPLAIN_H
+
+#include "cli/cli.h"
+
+/* `machine` is the diagnosis of the command's environment. False if the command could not be started. */
+bool cd_run_and_explain(cd_app *app, const cd_command_line *line, const cd_diagnosis *machine, int *exit_code);
+
+#endif
