@@ -119,6 +119,7 @@ const cd_advice cd_advice_rows[] = {
      "CC=gcc\nCXX=g++"},
     {CD_CCBIN_INVALID, NULL,
      "Correct or remove the setting: -ccbin, NVCC_CCBIN, NVCC_PREPEND_FLAGS, CUDAHOSTCXX for CMake, or CC for PyTorch"},
+    {CD_GLIBC_INCOMPATIBLE, NULL, "Build that package from source here, or use a system with glibc {needed_glibc}"},
     {CD_GLIBC_INCOMPATIBLE, "new_math",
      "Use CUDA 13.2 or newer (13.0 is enough for glibc 2.41), or build in a container with an older glibc"},
     {CD_GLIBC_INCOMPATIBLE, "new_rsqrt", "Use CUDA 13.2 or newer, or build in a container with an older glibc"},

@@ -204,7 +204,8 @@ static size_t one_prefix(const char *text, size_t size)
     size_t digits = 0;
     while (digits < size && text[digits] >= '0' && text[digits] <= '9')
         digits++;
-    if (digits == size)
+    /* Many lines start with a path, and no prefix does. */
+    if (digits == size || text[0] == '/')
         return 0;
     const char *const *shape = digits                             ? numbered_prefixes
                                : text[0] >= 'a' && text[0] <= 'z' ? worded_prefixes

@@ -34,7 +34,7 @@ const cd_word_list cd_wordings[] = {
     {"error_says", "(message):|error:|Exception:|panicked at"},
     {"no_library", "cannot find|unable to find library|library not found for|找不到|ne peut trouver|ne peut pas trouver|"
                    "no se puede encontrar|невозможно найти"},
-    {"is_undeclared", "is undefined|was not declared|has not been declared|does not name a type|undeclared|"
+    {"is_undeclared", "is undefined|was not declared|has not been declared|does not name a type|undeclared (|"
                       ": undeclared identifier|: identifier not found|is not a member of|: No such file|file not found"},
     {"undeclared", "undeclared identifier|unknown type name|implicit declaration of function|global scope has no|"
                    "cannot open source file"},
@@ -99,7 +99,7 @@ const cd_word_list cd_kept_words[] = {
                 "npp|nppc|nppi|npps|nppial|nppicc|nppidei|nppif|nppig|nppim|nppist|nppisu|nppitc|nppicom|"
                 "nvtx|NvToolExt|nvptxcompiler|nvfatbin|nvvm|nvshmem|cudss|nvinfer"},
     {"runtime", "cudart|cublas|cusparse|curand|cufft|cusolver|cudnn|nccl|nvrtc|nvjpeg|cupti|cufile|nvJitLink|cutensor|"
-                "nvToolsExt|npp|nvinfer|nvvm"},
+                "nvToolsExt|npp|nvinfer|nvvm|nvshmem|nvonnxparser|cudss|zlibwapi"},
     {"standard_header", "crtdefs.h|vcruntime.h|yvals_core.h|excpt.h|limits.h|stdint.h|stdarg.h|algorithm|array|atomic|"
                         "cassert|cerrno|cfloat|chrono|climits|cmath|concepts|cstddef|cstdint|cstdio|cstdlib|cstring|"
                         "functional|iostream|limits|memory|new|string|type_traits|utility|vector|bits/c++config.h"},
@@ -207,8 +207,7 @@ const cd_clue cd_clues[] = {
     {"cmake_error", "CMake Error"},
     {"cmake_blames_cuda", "CMake Error ** ** {CUDA|cuBLAS}"},
     {"trying_generators", "-- Trying 'Ninja"},
-    {"toolkit_included", "{-I|-isystem|-isystem=|/I} * * {/cuda/include|/cuda/targets/|Computing Toolkit/CUDA/v}"},
-    {"toolkit_included", "{-I|-isystem|-isystem=} * /cuda- % {/include|/targets/}"},
+    {"toolkit_included", "{-I|-isystem|-isystem=|/I} * * {/cuda/include|/cuda/targets/|/cuda-1|Computing Toolkit/CUDA/v}"},
     {"preincluded", "command-line>:0:0: fatal error"},
     {"host_compile", "{Building CXX object|Building C object|.cpp.o]|.cpp.o:}"},
     {"conda_compiler", "{conda-linux-gnu-|conda-linux-gnu/|conda_cos6-linux-gnu}"},
@@ -310,6 +309,7 @@ const cd_clue cd_clues[] = {
     {"shared_pdb", "{error C1041|C1041:}"},
     {"thrust_error", "namespace 'thrust' has no member"},
     {"float_limit", "{FLT_MAX|FLT_MIN|DBL_MAX} <is_undeclared>"},
+    {"needed_glibc", "version GLIBC_ % not found (required by"},
     {"new_math", "previous function {cospi|sinpi}"},
     {"new_rsqrt", "previous function 'rsqrt"},
     {NULL}};

@@ -67,7 +67,10 @@ static bool match_words(const walk *way, int index, size_t at)
     const cd_word_set *choice = way->pattern->parts[index].choice;
     if (next_chance(way, choice, at, 0, 0) > 0)
         return false;
-    CD_EACH (const cd_word, word, choice->words) {
+    const cd_word_group *by_bit = way->step > 0 ? choice->starts.words_by_bit : choice->ends.words_by_bit;
+    const char *next_keys = way->window->keys + (way->step > 0 ? at : at - choice->peek);
+    const cd_word_group *words = by_bit ? &by_bit[cd_filter_bit(next_keys, choice->peek_mask)] : &choice->words;
+    CD_EACH (const cd_word, word, *words) {
         way->match->word[index] = word;
         if (word_is_ahead(way, word, at) && cover(way, index, at, word->length))
             return true;

@@ -9,12 +9,17 @@ enum { LONG_LIST = 256 };
 /* Runs that command lines and ordinary errors are full of. Anchored there, a pattern would be tried all the time. */
 static bool is_everyday(const char *keys)
 {
-    char run[CD_ANCHOR_KEYS + 1] = {0};
-    memcpy(run, keys, CD_ANCHOR_KEYS);
-    return strstr("-iusrlocalcudabinnvcc.exe -iusrlocalcudainclude usrincludec++ cmakefiles buildingcudaobject "
-                  "programfilesnvidiagpucomputingtoolkitcudav communityvctoolsmsvc temp.linux-x86_64 -d__cuda_no_half "
-                  "-gencode=arch=compute_ code=sm_ ):error:identifier :fatalerror: isundefined :warning:",
-                  run) != NULL;
+    static const char text[] =
+        "-iusrlocalcudabinnvcc.exe -iusrlocalcudainclude usrincludec++ cmakefiles buildingcudaobject "
+        "programfilesnvidiagpucomputingtoolkitcudav communityvctoolsmsvc temp.linux-x86_64 -d__cuda_no_half "
+        "-gencode=arch=compute_ code=sm_ ):error:identifier :fatalerror: isundefined :warning: -isystem "
+        "wasdeclaredbutneverreferenced -xcompiler registers infileincludedfrom nomatchingfunctionforcallto";
+    for (size_t at = 0; at < CD_SCAN_STEP; at++) {
+        char run[CD_RUN_KEYS + 1] = {0};
+        if (strstr(text, memcpy(run, keys + at, CD_RUN_KEYS)))
+            return true;
+    }
+    return false;
 }
 
 /* Single words such as "compil" or "nvidia" fill every command line, so the best run spans several. */
@@ -72,19 +77,26 @@ static size_t shortest_length(const cd_word_set *choice)
     return choice->words.items[choice->words.count - 1]->length;
 }
 
-static void set_bit(cd_word_filter *filter, uint32_t bit)
+static void add_to_filter(cd_arena *arena, cd_word_filter *filter, uint32_t bit, cd_word *word)
 {
     filter->bits[bit / 8] |= (uint8_t)(1U << bit % 8);
+    if (filter->words_by_bit)
+        CD_APPEND(arena, &filter->words_by_bit[bit], word);
 }
 
-static const cd_word_set *with_filters(cd_word_set *choice)
+static const cd_word_set *with_filters(cd_arena *arena, cd_word_set *choice)
 {
     size_t shortest = shortest_length(choice);
     choice->peek = shortest < sizeof choice->peek_mask ? shortest : sizeof choice->peek_mask;
     memset(&choice->peek_mask, 0xFF, choice->peek);
-    CD_EACH (const cd_word, word, choice->words) {
-        set_bit(&choice->starts, cd_filter_bit(word->keys, choice->peek_mask));
-        set_bit(&choice->ends, cd_filter_bit(word->keys + word->length - choice->peek, choice->peek_mask));
+    if (choice->words.count > LONG_LIST) {
+        choice->starts.words_by_bit = cd_alloc(arena, CD_FILTER_BITS * sizeof(cd_word_group));
+        choice->ends.words_by_bit = cd_alloc(arena, CD_FILTER_BITS * sizeof(cd_word_group));
+    }
+    CD_EACH (cd_word, word, choice->words) {
+        const char *last_keys = word->keys + word->length - choice->peek;
+        add_to_filter(arena, &choice->starts, cd_filter_bit(word->keys, choice->peek_mask), word);
+        add_to_filter(arena, &choice->ends, cd_filter_bit(last_keys, choice->peek_mask), word);
         if (shortest >= CD_ANCHOR_KEYS && is_everyday(word->keys + word->rare_at))
             choice->is_everyday = true;
     }
@@ -109,7 +121,7 @@ void cd_vocabulary_add(cd_arena *arena, cd_vocabulary *vocabulary, const char *n
         cd_strings_add(arena, &spellings, "");
     CD_EACH (const char, spelling, spellings)
         add_word(arena, choice, spelling, strlen(spelling))->spelling = spelling;
-    with_filters(choice);
+    with_filters(arena, choice);
 }
 
 /* Reads a literal, "{a|b}" or "<name>", and moves the text past it. NULL if it is malformed. */
@@ -120,7 +132,7 @@ static const cd_word_set *read_choice(cd_arena *arena, const cd_vocabulary *voca
         cd_word_set *literal = CD_NEW(arena, cd_word_set);
         *text += strcspn(start, MARKS);
         add_word(arena, literal, start, (size_t)(*text - start));
-        return with_filters(literal);
+        return with_filters(arena, literal);
     }
     const char *end = strchr(start, *start == '{' ? '}' : '>');
     if (!end)
@@ -132,7 +144,7 @@ static const cd_word_set *read_choice(cd_arena *arena, const cd_vocabulary *voca
     cd_word_set *choice = CD_NEW(arena, cd_word_set);
     for (const char *word = start + 1; word <= end; word += strcspn(word, "|}") + 1)
         add_word(arena, choice, word, strcspn(word, "|}"));
-    return with_filters(choice);
+    return with_filters(arena, choice);
 }
 
 static bool read_part(cd_arena *arena, const cd_vocabulary *vocabulary, const char **text, cd_pattern_part *part)
@@ -173,10 +185,7 @@ static size_t worth_as_anchor(const cd_pattern_part *part)
     size_t shortest = shortest_length(part->choice);
     if (shortest < CD_ANCHOR_KEYS)
         return 0;
-    /* Anywhere else, each try would walk through the whole list. */
-    if (part->choice->words.count > LONG_LIST)
-        return SIZE_MAX;
-    return part->choice->is_everyday ? 1 : shortest;
+    return part->choice->is_everyday || part->choice->words.count > LONG_LIST ? 1 : shortest;
 }
 
 static bool add_part(cd_pattern *pattern, cd_pattern_part part)

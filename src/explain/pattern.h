@@ -13,7 +13,9 @@
 
 #include <string.h>
 
-enum { CD_ANCHOR_KEYS = 6, CD_MOST_PARTS = 12 };
+enum { CD_ANCHOR_KEYS = 6, CD_MOST_PARTS = 12, CD_FILTER_BITS = 1024 };
+/* The scanner looks only at every second key, so an anchor's keys must hold a run at either place. */
+enum { CD_SCAN_STEP = 2, CD_RUN_KEYS = CD_ANCHOR_KEYS - CD_SCAN_STEP + 1 };
 
 typedef struct cd_word {
     const char *keys;
@@ -22,16 +24,19 @@ typedef struct cd_word {
     const char *spelling; /* in a named list only */
 } cd_word;
 
+typedef CD_LIST(cd_word) cd_word_group;
+
 /* A bit for the hash of each word's first keys, or of its last. Most places are passed over by this alone. */
 typedef struct cd_word_filter {
-    uint8_t bits[128];
+    uint8_t bits[CD_FILTER_BITS / 8];
+    cd_word_group *words_by_bit; /* only for a list that is too long to walk through */
 } cd_word_filter;
 
 typedef struct cd_word_set {
     const char *name;
     bool is_kept;
     bool is_everyday; /* a poor anchor */
-    CD_LIST(cd_word) words;
+    cd_word_group words;
     size_t peek; /* how many keys the filters hash: four, or all of the shortest word */
     uint32_t peek_mask;
     cd_word_filter starts, ends;

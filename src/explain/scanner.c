@@ -1,13 +1,14 @@
-/* A hash of every run of CD_ANCHOR_KEYS keys is looked up among the patterns' anchors. The time per byte therefore
-   does not depend on the number of patterns, and setting up costs one insertion for each. */
+/* A hash of the run of keys at every second place is looked up among the patterns' anchors, each of which is entered
+   with two neighbouring runs. The time per byte therefore does not depend on the number of patterns. */
 #include "explain/scanner.h"
 
 #include <string.h>
 
-enum { FILTER_BITS = 16, BUCKET_BITS = 13, STRIDE = 8 /* keys in a loop that compilers unroll */ };
+enum { FILTER_BITS = 17, BUCKET_BITS = 13, STRIDE = 16 /* keys in a loop that compilers unroll */ };
 
 typedef struct anchor {
     uint64_t run;
+    size_t run_at; /* in the word */
     const cd_word *word;
     cd_watch *watch;
     struct anchor *next;
@@ -23,6 +24,7 @@ struct cd_scanner {
     CD_LIST(cd_watch) watches;
     anchor *buckets[1 << BUCKET_BITS];
     uint16_t waiting[1 << FILTER_BITS]; /* how many anchors with this hash belong to a watch that is still open */
+    uint32_t is_awaited[(1 << FILTER_BITS) / 32]; /* the same in one bit each, which stays in the fastest cache */
 };
 
 static uint64_t run_at(const char *keys, uint64_t mask)
@@ -47,14 +49,14 @@ cd_scanner *cd_scanner_create(cd_arena *arena)
     cd_scanner *scanner = CD_NEW(arena, cd_scanner);
     scanner->arena = arena;
     scanner->window = cd_window_create(arena);
-    memset(&scanner->run_mask, 0xFF, CD_ANCHOR_KEYS);
+    memset(&scanner->run_mask, 0xFF, CD_RUN_KEYS);
     return scanner;
 }
 
-static uint64_t run_of(const cd_word *word)
+static uint64_t run_of(const cd_word *word, size_t at)
 {
     uint64_t run = 0;
-    memcpy(&run, word->keys + word->rare_at, CD_ANCHOR_KEYS);
+    memcpy(&run, word->keys + at, CD_RUN_KEYS);
     return run;
 }
 
@@ -62,8 +64,12 @@ static void count_anchors(cd_scanner *scanner, const cd_watch *watch, int change
 {
     const cd_pattern *pattern = watch->pattern;
     CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
-        uint16_t *waiting = &scanner->waiting[hash_of(run_of(word))];
-        *waiting = (uint16_t)(*waiting + change);
+        for (size_t at = word->rare_at; at < word->rare_at + CD_SCAN_STEP; at++) {
+            size_t hash = hash_of(run_of(word, at));
+            scanner->waiting[hash] = (uint16_t)(scanner->waiting[hash] + change);
+            uint32_t *bits = &scanner->is_awaited[hash / 32];
+            *bits = (*bits & ~(UINT32_C(1) << hash % 32)) | (uint32_t)(scanner->waiting[hash] > 0) << hash % 32;
+        }
     }
 }
 
@@ -72,10 +78,12 @@ cd_watch *cd_scanner_watch(cd_scanner *scanner, const cd_pattern *pattern, cd_wa
     cd_watch *watch = CD_ADD(scanner->arena, &scanner->watches);
     *watch = (cd_watch){.pattern = pattern, .kind = kind};
     CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
-        anchor *added = CD_NEW(scanner->arena, anchor);
-        anchor **bucket = &scanner->buckets[bucket_of(run_of(word))];
-        *added = (anchor){run_of(word), word, watch, *bucket};
-        *bucket = added;
+        for (size_t at = word->rare_at; at < word->rare_at + CD_SCAN_STEP; at++) {
+            anchor *added = CD_NEW(scanner->arena, anchor);
+            anchor **bucket = &scanner->buckets[bucket_of(run_of(word, at))];
+            *added = (anchor){run_of(word, at), at, word, watch, *bucket};
+            *bucket = added;
+        }
     }
     count_anchors(scanner, watch, 1);
     return watch;
@@ -135,9 +143,9 @@ static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
     const cd_window *window = scanner->window;
     for (const anchor *next = scanner->buckets[bucket_of(run)]; next; next = next->next) {
         const cd_word *word = next->word;
-        if (next->run != run || at < word->rare_at || next->watch->is_closed)
+        if (next->run != run || at < next->run_at || next->watch->is_closed)
             continue;
-        size_t start = at - word->rare_at;
+        size_t start = at - next->run_at;
         cd_match match;
         if (start + word->length <= cd_window_key_count(window) &&
             memcmp(window->keys + start, word->keys, word->length) == 0 &&
@@ -148,7 +156,8 @@ static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
 
 static void look_up(cd_scanner *scanner, uint64_t run, size_t at)
 {
-    if (scanner->waiting[hash_of(run)])
+    size_t hash = hash_of(run);
+    if (scanner->is_awaited[hash / 32] >> hash % 32 & 1)
         try_anchors(scanner, run, at);
 }
 
@@ -158,12 +167,11 @@ static void scan_to(cd_scanner *scanner, size_t end)
     const uint64_t mask = scanner->run_mask;
     size_t at = scanner->scanned;
     for (; at + STRIDE <= end; at += STRIDE)
-        for (size_t i = 0; i < STRIDE; i++)
+        for (size_t i = 0; i < STRIDE; i += CD_SCAN_STEP)
             look_up(scanner, run_at(keys + at + i, mask), at + i);
-    for (; at < end; at++)
+    for (; at < end; at += CD_SCAN_STEP)
         look_up(scanner, run_at(keys + at, mask), at);
-    if (end > scanner->scanned)
-        scanner->scanned = end;
+    scanner->scanned = at;
 }
 
 static void make_room(cd_scanner *scanner)

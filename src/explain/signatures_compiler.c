@@ -92,6 +92,8 @@ const cd_signature cd_compiler_signatures[] = {
     {CD_GLIBC_INCOMPATIBLE, CAUSE,
      "{libcudart|libcublas|libcusolver|libcusparse|libcufft|libcurand} ** undefined reference to * GLIBC_2", NULL,
      "this toolkit's libraries need a newer glibc than the one that is linked"},
+    {CD_GLIBC_INCOMPATIBLE, CAUSE, "version GLIBC_ % not found (required by", "cuda_build",
+     "a prebuilt library needs glibc {it}, which is newer than the system's"},
     {CD_GLIBC_INCOMPATIBLE, SYMPTOM, "{-linux-gnu/bits/|/usr/include/bits/} * ( % ): error: <front_end_error>",
      "!after_error"},
 

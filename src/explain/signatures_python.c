@@ -75,6 +75,7 @@ const cd_signature cd_python_signatures[] = {
     {CD_PYTHON_PACKAGES_CONFLICT, CAUSE,
      "{cannot import name|has no attribute} {'triton_key'|'AttrsDescriptor'|'launch_enter_hook'}", NULL,
      "this Triton is not the release that this PyTorch was made for"},
+    {CD_PYTHON_PACKAGES_CONFLICT, CAUSE, "undefined symbol: iJIT_", NULL, "conda's MKL is too new for this PyTorch"},
     {CD_PYTHON_PACKAGES_CONFLICT, HINT, "requires {torch==|triton==|nvidia-} ** but you have", "!other_error"},
 
     /* The symbol's version names the library that the loader found in another release. */
@@ -97,6 +98,7 @@ const cd_signature cd_python_signatures[] = {
      "{Unable to load any of|Unable to dynamically load the|Failure finding|which depends on|CuPy failed to load} "
      "{lib|} <runtime>"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM, "{Unable to load|Error: lib} <runtime> {. Is it installed|cannot be found}"},
+    {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM, "Could not find: <runtime> * .dll. Is it on your PATH"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, HINT,
      "{Failed to create CUDAExecutionProvider|but CUDA wasn't able to be loaded|Cannot dlopen some GPU libraries|"
      "CUDA Setup failed despite}", "!other_error"},
