@@ -105,6 +105,23 @@ static void a_replay_keeps_its_trial_only_for_the_same_tools(void **state)
     assert_true(cd_contains(run_with_input(*state, "--from - --build cmake", report).out, "of another build"));
 }
 
+static void run_explains_only_a_failure(void **state)
+{
+    cd_arena *arena = *state;
+    for (int code = 0; code <= 3; code += 3) {
+        memory_host *machine = memory_host_create(arena, CD_LINUX);
+        const char *output = "compiling\nnvcc fatal   : Unsupported gpu architecture 'compute_120'";
+        memory_add_program(machine, "/work/make", output)->exit_code = code;
+        cd_strings line = CD_STRINGS(arena, "run", "--force", "--explain", "--", "/work/make");
+        assert_int_equal(cd_main(&machine->host, arena, line), code);
+        const char *after_output = cd_after(memory_output(machine, CD_STDERR), output);
+        assert_non_null(after_output);
+        assert_int_equal(cd_contains(after_output, "error[arch-unsupported]"), code != 0);
+        assert_int_equal(cd_contains(after_output, "line 2: nvcc fatal"), code != 0);
+        assert_string_equal(memory_output(machine, CD_STDOUT), "");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +131,7 @@ int main(void)
         ARENA_TEST(the_gate_follows_its_options),
         ARENA_TEST(lists_every_rule_and_shows_its_page),
         ARENA_TEST(a_replay_keeps_its_trial_only_for_the_same_tools),
+        ARENA_TEST(run_explains_only_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
