@@ -40,8 +40,9 @@ static void hear(void *context, cd_stream stream, const char *data, size_t size)
 
 static void close_transcript(transcript *heard, cd_log_facts *log)
 {
+    bool both_are_open = heard->held[CD_STDOUT] && heard->held[CD_STDERR];
     release_line(heard, CD_STDOUT);
-    if (heard->held[CD_STDERR])
+    if (both_are_open)
         cd_log_feed(heard->reader, "\n", 1);
     release_line(heard, CD_STDERR);
     cd_log_close(heard->reader, log);

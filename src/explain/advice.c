@@ -100,8 +100,8 @@ const cd_advice cd_advice_rows[] = {
 
     {CD_HOST_COMPILER_MISSING, "windows", "Install Visual Studio's C++ workload, and build in " X64_PROMPT},
     {CD_HOST_COMPILER_MISSING, NULL, ", of the same version as gcc", NULL, cd_advise_gxx},
-    {CD_HOST_COMPILER_UNSUPPORTED, "windows cmake_build msbuild", " (for CMake, with -T version= in a new build folder)",
-     NULL, cd_advise_older_toolset},
+    {CD_HOST_COMPILER_UNSUPPORTED, "windows cmake_build msbuild",
+     " (for CMake, with -T version= in a new build folder)", NULL, cd_advise_older_toolset},
     {CD_HOST_COMPILER_UNSUPPORTED, "windows", "", NULL, cd_advise_older_toolset},
     {CD_HOST_COMPILER_UNSUPPORTED, "!windows", "", NULL, cd_advise_older_gcc},
     {CD_HOST_COMPILER_UNSUPPORTED, "windows",
@@ -171,7 +171,8 @@ const cd_advice cd_advice_rows[] = {
      "NVCC_APPEND_FLAGS+=-Xcompiler=/Zc:preprocessor"},
     {CD_MSVC_CUDA_HEADER_CLASH, NULL,
      "Use a newer toolkit, or call floorf, ceilf and the other C names in device code"},
-    {CD_PDB_UNWRITABLE, "shared_pdb", "Let parallel compilers share the .pdb file", "NVCC_APPEND_FLAGS+=-Xcompiler=/FS"},
+    {CD_PDB_UNWRITABLE, "shared_pdb", "Let parallel compilers share the .pdb file",
+     "NVCC_APPEND_FLAGS+=-Xcompiler=/FS"},
     {CD_PDB_UNWRITABLE, NULL, "Build in a folder that you can write to, or name the .pdb file with /Fd"},
     {CD_VS_INTEGRATION_MISSING, "integration_folder",
      "Install CUDA {integration}, and copy its extras\\visual_studio_integration\\MSBuildExtensions files to "
@@ -242,7 +243,8 @@ const cd_advice cd_advice_rows[] = {
     {CD_DISTUTILS_USE_SDK_UNSET, NULL, "Tell setuptools to use this developer prompt", "DISTUTILS_USE_SDK=1"},
 
     {CD_RUNTIME_LIBRARY_NOT_FOUND, "needs_msvc_runtime",
-     "That DLL needs Microsoft's C++ runtime, and not CUDA: install the Visual C++ Redistributable, and update PyTorch"},
+     "That DLL needs Microsoft's C++ runtime, and not CUDA: install the Visual C++ Redistributable, and update "
+     "PyTorch"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, "windows it=cudnn", "Install cuDNN {cudnn_release}" DLL_FOLDER},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, "it=cudnn", "Install cuDNN {cudnn_release}" LIBRARY_FOLDER},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, "windows", DLL_FOLDER, NULL, cd_advise_loaded_library},
@@ -264,7 +266,8 @@ const cd_advice cd_advice_rows[] = {
      "Quote paths with spaces, retype typographic dashes, and pass host options as -Xcompiler=OPTION"},
 
     {CD_TOOLCHAIN_MIXED, "conda_compiler",
-     "Build with one toolchain: conda's compilers with conda's CUDA and no system folders, or the system's without them"},
+     "Build with one toolchain: conda's compilers with conda's CUDA and no system folders, or the system's "
+     "without them"},
     {CD_TOOLCHAIN_MIXED, NULL,
      "Link with the system's ld: move the environment's compiler_compat/ld aside, or build in a Python without conda"},
     {CD_INCLUDE_PATH_BROKEN, NULL,
@@ -307,7 +310,8 @@ const cd_advice cd_advice_rows[] = {
      "Install the extension's wheel for exactly this PyTorch, or delete its build folder and rebuild it with pip's "
      "--no-cache-dir --no-build-isolation --no-deps --force-reinstall"},
     {CD_CUDA_LIBRARY_SKEW, "windows",
-     "Take the other copy, often in a toolkit's or cuDNN's bin folder, off PATH; or reinstall the package that needs it"},
+     "Take the other copy, often in a toolkit's or cuDNN's bin folder, off PATH; or reinstall the package that "
+     "needs it"},
     {CD_CUDA_LIBRARY_SKEW, NULL, OTHER_COPY, NULL, cd_advise_loaded_library},
     {CD_CUDA_LIBRARY_SKEW, "it=cudnn", "Install cuDNN {needed_cudnn}, or a later one of that major version" OTHER_COPY},
     {CD_CUDA_LIBRARY_SKEW, NULL,

@@ -35,7 +35,8 @@ const cd_word_list cd_wordings[] = {
     {"no_library", "cannot find|unable to find library|library not found for|找不到|ne peut trouver|ne peut pas trouver|"
                    "no se puede encontrar|невозможно найти"},
     {"is_undeclared", "is undefined|was not declared|has not been declared|does not name a type|undeclared (|"
-                      ": undeclared identifier|: identifier not found|is not a member of|: No such file|file not found"},
+                      ": undeclared identifier|: identifier not found|is not a member of|: No such file|"
+                      "file not found"},
     {"undeclared", "undeclared identifier|unknown type name|implicit declaration of function|global scope has no|"
                    "cannot open source file"},
     {"or_later", "or higher|or newer|or later|or above|or greater|and above|and later|and higher|+ is required"},
@@ -207,7 +208,8 @@ const cd_clue cd_clues[] = {
     {"cmake_error", "CMake Error"},
     {"cmake_blames_cuda", "CMake Error ** ** {CUDA|cuBLAS}"},
     {"trying_generators", "-- Trying 'Ninja"},
-    {"toolkit_included", "{-I|-isystem|-isystem=|/I} * * {/cuda/include|/cuda/targets/|/cuda-1|Computing Toolkit/CUDA/v}"},
+    {"toolkit_included",
+     "{-I|-isystem|-isystem=|/I} * * {/cuda/include|/cuda/targets/|/cuda-1|Computing Toolkit/CUDA/v}"},
     {"preincluded", "command-line>:0:0: fatal error"},
     {"host_compile", "{Building CXX object|Building C object|.cpp.o]|.cpp.o:}"},
     {"conda_compiler", "{conda-linux-gnu-|conda-linux-gnu/|conda_cos6-linux-gnu}"},

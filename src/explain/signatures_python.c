@@ -32,7 +32,8 @@ const cd_signature cd_python_signatures[] = {
      "choosing_architectures"},
     {CD_TORCH_ARCH_LIST_EMPTY, CAUSE, "Specify the target compute capabilities in the @ environment variable", NULL,
      "the build sees no GPU, and {it} names no architecture"},
-    {CD_TORCH_ARCH_LIST_EMPTY, CAUSE, "Error: {No GPUs found. Please specify the target|No target compute capabilities}"},
+    {CD_TORCH_ARCH_LIST_EMPTY, CAUSE,
+     "Error: {No GPUs found. Please specify the target|No target compute capabilities}"},
     {CD_DISTUTILS_USE_SDK_UNSET, CAUSE, "VC environment is activated but DISTUTILS_USE_SDK"},
     {CD_NVCC_NOT_FOUND, HINT, "Error: * {not compiled with GPU support|Not compiled with CUDA support}", "!other_error",
      "the extension was built without CUDA, as happens when its build finds no toolkit or no GPU"},
@@ -90,14 +91,16 @@ const cd_signature cd_python_signatures[] = {
     {CD_CUDA_LIBRARY_SKEW, CAUSE, "Loaded runtime <runtime> library: % but source was compiled with"},
     {CD_CUDA_LIBRARY_SKEW, CAUSE, "<runtime> {version incompatibility|_STATUS_SUBLIBRARY_VERSION_MISMATCH}"},
     {CD_CUDA_LIBRARY_SKEW, CAUSE, "Outdated <runtime> installation found"},
-    {CD_CUDA_LIBRARY_SKEW, CAUSE, "Found {CUDA|cuDNN|cuBLAS|cuFFT|cuSOLVER|cuSPARSE|cuPTI} version % , but JAX was built"},
+    {CD_CUDA_LIBRARY_SKEW, CAUSE,
+     "Found {CUDA|cuDNN|cuBLAS|cuFFT|cuSOLVER|cuSPARSE|cuPTI} version % , but JAX was built"},
     {CD_CUDA_LIBRARY_SKEW, CAUSE, "[WinError 127] ** Error loading ** ** /torch/lib/ {cu|nv|c10_cuda|torch_cuda}"},
     {CD_CUDA_LIBRARY_SKEW, CAUSE, "Could not load symbol <runtime> * * Error code 127"},
 
     {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM,
      "{Unable to load any of|Unable to dynamically load the|Failure finding|which depends on|CuPy failed to load} "
      "{lib|} <runtime>"},
-    {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM, "{Unable to load|Error: lib} <runtime> {. Is it installed|cannot be found}"},
+    {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM,
+     "{Unable to load|Error: lib} <runtime> {. Is it installed|cannot be found}"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, SYMPTOM, "Could not find: <runtime> * .dll. Is it on your PATH"},
     {CD_RUNTIME_LIBRARY_NOT_FOUND, HINT,
      "{Failed to create CUDAExecutionProvider|but CUDA wasn't able to be loaded|Cannot dlopen some GPU libraries|"

@@ -59,7 +59,8 @@ const cd_signature cd_source_signatures[] = {
      "<clashing_header> ( % ): error: more than one instance of overloaded function 'std::__to_address",
      "it=shared_ptr_base.h", "the toolkit's libcu++ and GCC's C++ library both offer __to_address"},
 
-    {CD_INCLUDE_PATH_BROKEN, ROOT, "{/cmath|/cstdlib|/std_abs.h} : % : % : fatal error: {math.h|stdlib.h} {:|} <absent>",
+    {CD_INCLUDE_PATH_BROKEN, ROOT,
+     "{/cmath|/cstdlib|/std_abs.h} : % : % : fatal error: {math.h|stdlib.h} {:|} <absent>",
      NULL, "the C++ library cannot reach the C library's header, as when /usr/include is given with -isystem"},
     {CD_INCLUDE_PATH_BROKEN, ROOT, "tried including * but didn't find libc++'s"},
 

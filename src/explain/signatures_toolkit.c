@@ -88,7 +88,8 @@ const cd_signature cd_toolkit_signatures[] = {
     {CD_NVCC_NOT_ON_PATH, SYMPTOM, SAME},
     {CD_CMAKE_CUDA_ARCHITECTURES_EMPTY, SYMPTOM, SAME},
     {CD_NVCC_NOT_FOUND, MASK,
-     "<error_says> {NVIDIA|The|} CUDA {Toolkit|SDK|installation|directory|path|root|} <is_missing>", "stopped !own_error"},
+     "<error_says> {NVIDIA|The|} CUDA {Toolkit|SDK|installation|directory|path|root|} <is_missing>",
+     "stopped !own_error"},
     {CD_NVCC_NOT_FOUND, MASK,
      "<error_says> <not_finding> {the|a|any|} {CUDA.|CUDA Toolkit|CUDA SDK|CUDA installation|CUDA root|CUDA path} "
      "!{(missing|:}", "!own_error"},
@@ -171,7 +172,8 @@ const cd_signature cd_toolkit_signatures[] = {
     {CD_TOOLKIT_INCOMPLETE, CAUSE, "<stage> : {Permission denied|Exec format error|cannot execute}", NULL,
      "nvcc cannot start its {it} stage"},
     /* nvcc includes cuda_runtime.h before any source, so a source that misses it was given to another compiler. */
-    {CD_CUDA_INCLUDE_NOT_PASSED, CAUSE, ": % : fatal error: <runtime_header> ~", "!torch !toolkit_included !preincluded"},
+    {CD_CUDA_INCLUDE_NOT_PASSED, CAUSE, ": % : fatal error: <runtime_header> ~",
+     "!torch !toolkit_included !preincluded"},
     {CD_CUDA_INCLUDE_NOT_PASSED, CAUSE, "): {fatal|} error C1083: ** {:|。} <runtime_header> :",
      "!torch !toolkit_included"},
     {CD_CUDA_INCLUDE_NOT_PASSED, CAUSE, "{error: thrust|error: cub|error: cuda/std} ~ * * <absent>",
