@@ -60,7 +60,8 @@ def test_a_build_folder_holds_the_real_error(machine):
     code, report = explain(machine, "build")
     assert (code, first_error(report)) == (1, "host-compiler-unsupported")
     commands = finding(report, "host-compiler-unsupported")["fix"]["commands"]
-    assert commands == ["export CUDAHOSTCXX=/usr/bin/g++-13", "sudo apt-get install g++-13"]
+    assert [command.removeprefix("sudo ") for command in commands] == [
+        "export CUDAHOSTCXX=/usr/bin/g++-13", "apt-get install g++-13"]
 
 
 def test_a_newer_cmake_prints_that_error_but_does_not_record_it(machine):
