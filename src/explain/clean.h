@@ -4,11 +4,6 @@
 
 #include "base/base.h"
 
-static inline bool cd_is_trail_byte(char c)
-{
-    return ((unsigned char)c & 0xC0) == 0x80;
-}
-
 bool cd_line_is_ascii(const char *line, size_t size);
 /* Whether the line is printable ASCII with no colour codes, so that it needs no tidying. */
 bool cd_line_is_plain(const char *line, size_t size);

@@ -49,7 +49,7 @@ static size_t rarest_run(const char *keys, const bool *follows_break, size_t len
     return best;
 }
 
-static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text, size_t size)
+static cd_pattern_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text, size_t size)
 {
     char *keys = cd_alloc(arena, size + sizeof choice->peek_mask);
     bool *follows_break = cd_alloc(arena, size + 1);
@@ -59,12 +59,12 @@ static cd_word *add_word(cd_arena *arena, cd_word_set *choice, const char *text,
         follows_break[length] = follows_break[length] || !cd_is_letter(text[i]);
         length += keys[length] != 0;
     }
-    cd_word *word = CD_NEW(arena, cd_word);
-    *word = (cd_word){keys, length, rarest_run(keys, follows_break, length), NULL};
+    cd_pattern_word *word = CD_NEW(arena, cd_pattern_word);
+    *word = (cd_pattern_word){keys, length, rarest_run(keys, follows_break, length), NULL};
 
     /* Longest first, so that "cudart" is never read as "cuda". */
     CD_APPEND(arena, &choice->words, word);
-    cd_word **words = choice->words.items;
+    cd_pattern_word **words = choice->words.items;
     for (size_t i = choice->words.count - 1; i > 0 && words[i - 1]->length < length; i--) {
         words[i] = words[i - 1];
         words[i - 1] = word;
@@ -77,7 +77,7 @@ static size_t shortest_length(const cd_word_set *choice)
     return choice->words.items[choice->words.count - 1]->length;
 }
 
-static void add_to_filter(cd_arena *arena, cd_word_filter *filter, uint32_t bit, cd_word *word)
+static void add_to_filter(cd_arena *arena, cd_word_filter *filter, uint32_t bit, cd_pattern_word *word)
 {
     filter->bits[bit / 8] |= (uint8_t)(1U << bit % 8);
     if (filter->words_by_bit)
@@ -93,7 +93,7 @@ static const cd_word_set *with_filters(cd_arena *arena, cd_word_set *choice)
         choice->starts.words_by_bit = cd_alloc(arena, CD_FILTER_BITS * sizeof(cd_word_group));
         choice->ends.words_by_bit = cd_alloc(arena, CD_FILTER_BITS * sizeof(cd_word_group));
     }
-    CD_EACH (cd_word, word, choice->words) {
+    CD_EACH (cd_pattern_word, word, choice->words) {
         const char *last_keys = word->keys + word->length - choice->peek;
         add_to_filter(arena, &choice->starts, cd_filter_bit(word->keys, choice->peek_mask), word);
         add_to_filter(arena, &choice->ends, cd_filter_bit(last_keys, choice->peek_mask), word);

@@ -9,7 +9,7 @@ enum { FILTER_BITS = 17, BUCKET_BITS = 13, STRIDE = 16 /* keys in a loop that co
 typedef struct anchor {
     uint64_t run;
     size_t run_at; /* in the word */
-    const cd_word *word;
+    const cd_pattern_word *word;
     cd_watch *watch;
     struct anchor *next;
 } anchor;
@@ -53,7 +53,7 @@ cd_scanner *cd_scanner_create(cd_arena *arena)
     return scanner;
 }
 
-static uint64_t run_of(const cd_word *word, size_t at)
+static uint64_t run_of(const cd_pattern_word *word, size_t at)
 {
     uint64_t run = 0;
     memcpy(&run, word->keys + at, CD_RUN_KEYS);
@@ -63,7 +63,7 @@ static uint64_t run_of(const cd_word *word, size_t at)
 static void count_anchors(cd_scanner *scanner, const cd_watch *watch, int change)
 {
     const cd_pattern *pattern = watch->pattern;
-    CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
+    CD_EACH (const cd_pattern_word, word, pattern->parts[pattern->anchor].choice->words) {
         for (size_t at = word->rare_at; at < word->rare_at + CD_SCAN_STEP; at++) {
             size_t hash = hash_of(run_of(word, at));
             scanner->waiting[hash] = (uint16_t)(scanner->waiting[hash] + change);
@@ -77,7 +77,7 @@ cd_watch *cd_scanner_watch(cd_scanner *scanner, const cd_pattern *pattern, cd_wa
 {
     cd_watch *watch = CD_ADD(scanner->arena, &scanner->watches);
     *watch = (cd_watch){.pattern = pattern, .kind = kind};
-    CD_EACH (const cd_word, word, pattern->parts[pattern->anchor].choice->words) {
+    CD_EACH (const cd_pattern_word, word, pattern->parts[pattern->anchor].choice->words) {
         for (size_t at = word->rare_at; at < word->rare_at + CD_SCAN_STEP; at++) {
             anchor *added = CD_NEW(scanner->arena, anchor);
             anchor **bucket = &scanner->buckets[bucket_of(run_of(word, at))];
@@ -142,7 +142,7 @@ static void try_anchors(cd_scanner *scanner, uint64_t run, size_t at)
 {
     const cd_window *window = scanner->window;
     for (const anchor *next = scanner->buckets[bucket_of(run)]; next; next = next->next) {
-        const cd_word *word = next->word;
+        const cd_pattern_word *word = next->word;
         if (next->run != run || at < next->run_at || next->watch->is_closed)
             continue;
         size_t start = at - next->run_at;

@@ -1,4 +1,5 @@
 /* Builds the report from a diagnosis. docs/report.schema.json describes it. */
+#include "base/json.h"
 #include "doctor/facts_json.h"
 #include "report/report.h"
 #include "report/text.h"

@@ -1,4 +1,5 @@
 /* JUnit XML: a test case for each finding, which fails if the finding fails the verdict. */
+#include "base/json.h"
 #include "report/report.h"
 #include "report/text.h"
 
