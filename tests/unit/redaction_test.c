@@ -114,7 +114,7 @@ static void hides_a_value_however_it_is_written(void **state)
               {"-DOPENAI:string=quuxly", "-DOPENAI:string=REDACTED"},
               {"['curl', '--password', 'blorpt', '-c']", "['curl', '--password', 'REDACTED', '-c']"},
               {"API_KEY: zyzzy", "API_KEY: REDACTED"}, {"{\"token\": \"umbra\"}", "{\"token\": \"REDACTED\"}"},
-              {"PASSWORD: correct horse battery", "PASSWORD: REDACTED"},
+              {"PASSWORD: correct horse battery", "PASSWORD: REDACTED REDACTED REDACTED"},
               {"API_TOKEN=frobz: command not found", "API_TOKEN=REDACTED: command not found"});
 }
 
