@@ -37,7 +37,7 @@ typedef struct trial {
 
 static void define(trial *t, const char *name, const char *value)
 {
-    if (!cd_is_empty(value))
+    if (value && *value)
         cd_strings_add(t->survey->arena, &t->command, cd_format(t->survey->arena, "-D%s=%s", name, value));
 }
 

@@ -23,7 +23,7 @@ static cd_strings link_command(const cd_toolchain *picked, const char *linker)
     CD_EACH (const cd_need, need, picked->needs) {
         const char *library = need->uncertain ? NULL : need->component->library;
         cd_location found = library ? cd_find_library(picked, picked->component_folders, library) : (cd_location){0};
-        if (cd_ends_with(found.folder, "stubs"))
+        if (found.folder && cd_ends_with(found.folder, "stubs"))
             cd_strings_add_once(arena, &command, cd_format(arena, "-L%s", found.folder));
         if (library)
             cd_strings_add(arena, &command, cd_format(arena, "-l%s", library));
