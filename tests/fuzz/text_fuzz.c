@@ -46,7 +46,7 @@ static const char *causes_in(cd_arena *arena, cd_bytes log, size_t piece)
         cd_log_feed(reader, log.data + at, log.size - at < piece ? log.size - at : piece);
     cd_log_close(reader, &facts);
 
-    cd_findings causes = cd_explain_log(arena, &facts, CD_BASH);
+    cd_findings causes = cd_explain_log(arena, &facts, &(cd_facts){0});
     cd_buffer out = {.arena = arena};
     CD_EACH (const cd_finding, cause, causes.all)
         cd_put_format(&out, "%s: %s\n", cd_rule_of(cause->rule)->id, cause->message);
