@@ -22,6 +22,8 @@ const cd_signature cd_source_signatures[] = {
      "the source calls a function whose parameters CUDA 13 changed"},
 
     /* A project's own test of the release. */
+    {CD_TOOLKIT_TOO_NEW, CAUSE, "error: ** __CUDACC_VER__ is no longer supported", NULL,
+     "the source uses __CUDACC_VER__, which CUDA 9 removed"},
     {CD_TOOLKIT_TOO_NEW, CAUSE, "only support CUDA 10.0 or higher, but got CUDA version: %", "it>12.99",
      "this Triton does not know CUDA {it}"},
     {CD_TOOLKIT_TOO_NEW, CAUSE, "Unsupported cuda toolkit version: %", "it>11.4",

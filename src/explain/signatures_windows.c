@@ -85,6 +85,7 @@ const cd_signature cd_windows_signatures[] = {
     {CD_WINDOWS_SDK_MISSING, CAUSE, "Cannot open include file: <sdk_header> :"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "{LNK1181:|LNK1104:} ** ~ {kernel32|ucrt|ucrtd|libucrt|libucrtd|uuid} .lib"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "{MSB8036|MSB8037}"},
+    {CD_WINDOWS_SDK_MISSING, SYMPTOM, "--mt=CMAKE_MT-NOTFOUND", "failed"},
     {CD_WINDOWS_SDK_MISSING, SYMPTOM, "MSB8003", "failed"},
     {CD_WINDOWS_SDK_MISSING, CAUSE, "LNK1158: ** rc.exe"},
     {CD_LOCAL_ENV_UNSET, CAUSE, "C1083: ** {:|。} <standard_header> :", NULL,
