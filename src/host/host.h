@@ -42,6 +42,8 @@ typedef struct cd_job {
     size_t output_limit; /* 0 for 1 MiB */
     bool writes_utf8;    /* as CMake does; other Windows programs write in the console's code page */
 
+    bool takes_any_name; /* it may meet file names outside ASCII, which the plain C locale refuses */
+
     /* The rest is set by wait_for_job, or at once if the program cannot start. */
     cd_job_state state;
     int exit_code;

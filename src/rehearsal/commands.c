@@ -19,8 +19,9 @@ static const char writing_options[] = "-MF -MT -MQ -MJ --dependency-output --dep
                                       "--output-directory -keep-dir --keep-dir -time --time -run-args --run-args "
                                       "-fdevice-time-trace --fdevice-time-trace -dumpdir -aux-info";
 /* The same among what is handed on to another program. */
-static const char *const writing_signs[] = {"-Map",  "--dependency-file", "--out-implib", "-save-temps",  "-MF", "-MD,",
-                                            "-MMD,", "-fdump-",           "-fopt-info-",  "-ftime-trace="};
+static const char *const writing_signs[] = {
+    "-Map", "--dependency-file", "--out-implib", "-save-temps",  "-MF", "-MD,", "-MMD,",
+    "-o,",  "-fdump-",           "-fopt-info-",  "-ftime-trace="};
 static const char hands_on[] = "-Xcompiler --compiler-options -Xlinker --linker-options -Xptxas -Xclang -Xcudafe";
 
 static const char *name_of(const cd_plan *plan, const char *path)
@@ -159,9 +160,14 @@ static size_t take_argument(cd_arena *arena, cd_build_command *command, const ch
 {
     const char *option = cd_until(arena, word, "=");
     const char *value = cd_after(word, "=");
-    if (cd_is_among(option, "-o --output-file")) {
+    if (cd_is_among(option, "-o --output-file --output")) {
         command->output = cd_or(value, next);
         return !value;
+    }
+    /* nvcc has other options that start with -o, and takes no file in the same word. */
+    if (cd_starts_with(word, "-o") && !cd_starts_with(cd_path_name(arena, CD_LINUX, cd_compiler_of(command)), "nvcc")) {
+        command->output = word + strlen("-o");
+        return 0;
     }
     if (cd_is_among(option, writing_options))
         return !value;
@@ -212,13 +218,22 @@ static void read_compiler_command(cd_plan *plan, cd_strings words, size_t head, 
         command->output = cd_format(arena, "%s.o", cd_until(arena, name_of(plan, command->sources.items[0]), "."));
 }
 
+/* "Compiling k.cu with nvcc", as $(info) prints it among the commands, has neither a launcher nor an option. */
+static bool is_sentence(cd_plan *plan, cd_strings words, size_t head, const char *folder)
+{
+    CD_EACH (const char, word, words)
+        if (word[0] == '-')
+            return false;
+    return head > 1 && !cd_locate(plan, &plan->env, folder, words.items[0]);
+}
+
 cd_build_command *cd_plan_command(cd_plan *plan, cd_strings words, const char *folder)
 {
     cd_arena *arena = plan->survey->arena;
     cd_build_command *command = CD_NEW(arena, cd_build_command);
     *command = (cd_build_command){.kind = CD_OPAQUE_COMMAND, .folder = folder};
     size_t head = head_length(plan, words);
-    if (is_idle(plan, words, command))
+    if (is_idle(plan, words, command) || is_sentence(plan, words, head, folder))
         command->kind = CD_IDLE_COMMAND;
     else if (head && plan->commands.count < MOST_COMMANDS)
         read_compiler_command(plan, words, head, command);

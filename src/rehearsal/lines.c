@@ -15,6 +15,7 @@ typedef struct line_reader {
 typedef struct piece {
     cd_buffer text;
     bool expands;
+    const char *written; /* the file that its output goes to */
     const char *end;
 } piece;
 
@@ -34,9 +35,13 @@ static const char *after_redirection(piece *out, const char *at)
     size_t length = out->text.length;
     if (length >= 2 && cd_is_digit(text[length - 1]) && cd_is_space(text[length - 2]))
         text[length - 1] = ' ';
+    bool writes_file = *at == '>' && at[1] != '&';
     at += strspn(at, "<>&");
     at += strspn(at, " \t");
-    return at + strcspn(at, " \t;&|)");
+    size_t size = strcspn(at, " \t;&|)");
+    if (writes_file && !cd_starts_with(at, "/dev/"))
+        out->written = cd_copy_part(out->text.arena, at, size);
+    return at + size;
 }
 
 static piece next_piece(cd_arena *arena, const char *at)
@@ -105,6 +110,8 @@ static void take_piece(line_reader *in, const piece *command)
         in->exported = variables;
     if (cd_equals(program, "cd") && words.count > 1)
         in->folder = cd_path_absolute(arena, CD_LINUX, in->folder, words.items[1]);
+    if (command->written)
+        cd_plan_opaque(in->plan, command->written);
     if (changes_shell || cd_is_among(program, "echo printf"))
         return;
     /* A failure before "||" or "|" does not stop the build. */

@@ -60,4 +60,7 @@ const char *cd_write_source(cd_plan *plan, const char *stem, const char *like, c
 cd_build_command *cd_try_commands(cd_plan *plan, cd_build_commands shapes, cd_build_commands links,
                                   cd_chosen_sources sources);
 
+/* Says that the build folder is older than its project, and so was not rehearsed. */
+void cd_leave_stale_folder(cd_plan *plan, const char *folder);
+
 #endif

@@ -73,6 +73,7 @@ const cd_job *cd_run_tool(cd_plan *plan, cd_strings argv, const char *folder)
         return NULL;
     }
     job->output_limit = LARGEST_LISTING;
+    job->takes_any_name = true;
     if (!survey->facts->build.timeout_seconds)
         job->timeout_ms = CONFIGURE_SECONDS * 1000;
     cd_strings_add(survey->arena, &survey->facts->trial.commands, cd_shown_command(plan, job->argv));
@@ -136,4 +137,10 @@ void cd_leave_unjudged(cd_plan *plan, const char *format, ...)
     if (unjudged->count < MOST_SENTENCES)
         cd_strings_add_once(plan->survey->arena, unjudged, cd_vformat(plan->survey->arena, format, arguments));
     va_end(arguments);
+}
+
+void cd_leave_stale_folder(cd_plan *plan, const char *folder)
+{
+    cd_leave_unjudged(plan, "The project has changed since %s was configured; rehearse its configure command instead.",
+                      folder);
 }

@@ -412,3 +412,57 @@ def test_typed_nvcc_keeps_all_its_options(m, flag, fails):
     layouts.installer(m)
     assert bool(errors(rehearse(m, "nvcc", "-Xcompiler", flag))) == fails
     assert builds(m, ["nvcc", "-Xcompiler", flag, "-E", "k.cu", "-o", "k"]) != fails
+
+
+def test_make_changes_no_file_through_a_line_that_calls_make(m):
+    layouts.installer(m)
+    m.write("lib/Makefile", "all:\n\tnvcc -arch=sm_20 -c ../k.cu\n")
+    for line in ("$(MAKE) -C lib && touch stamp", "cd build; rm -f *.cu; $(MAKE)", "cd build; $(MAKE)",
+                 "$(MAKE) -C lib > log", "test -n \"`rm k.cu`\" || \\\n\t$(MAKE) -C lib"):
+        makefile(m, "mkdir -p build", line)
+        report = rehearse(m, "make", "--quiet", "--no-builtin-rules")
+        assert "was not followed" in " ".join(report["unjudged"]) and not errors(report), line
+    m.write("Makefile", "clean:\n\trm k.cu\n")
+    assert not errors(rehearse(m, "make", "--", "clean"))
+
+
+def test_make_is_followed_through_a_loop_that_prints_no_folders(m):
+    layouts.installer(m)
+    m.write("third/pre.h", "\n")
+    m.write("src/Makefile", "all:\n\t$(info Compiling with nvcc k.cu)\n\techo '#define V 1' > version.h\n"
+                            "\tnvcc -include ../third/pre.h -I. -c $(shell echo ../k.cu)\n")
+    m.write("k.cu", '#include "version.h"\n' + KERNEL)
+    makefile(m, "for d in src; do \\\n\t$(MAKE) -C $$d || exit 1; done", before="MAKEFLAGS += --no-print-directory")
+    assert agree(m, None, ["make"])["facts"]["rehearsal"]["commands"]
+
+
+def test_an_output_in_the_same_word_is_not_overwritten(m):
+    root = layouts.installer(m)
+    m.write("k", "the user's program")
+    makefile(m, "nvcc -c k.cu", f"g++ -ok k.o -L{root}/lib64 -lcudart")
+    assert not errors(rehearse(m, "make", "-B"))
+
+
+@pytest.mark.parametrize("configure", [CONFIGURE, NINJA])
+def test_a_build_folder_that_is_older_than_its_project(m, configure):
+    layouts.installer(m, "13.2")
+    m.write("CMakeLists.txt", PLAIN + "set_property(TARGET k PROPERTY CUDA_ARCHITECTURES 61)\n")
+    assert m.run(configure).code == 0
+    assert first_error(rehearse(m, *BUILD)) == "arch-unsupported"
+    m.replace_text("CMakeLists.txt", "61", "86")
+    report = rehearse(m, *BUILD)
+    assert not errors(report) and "has changed since" in " ".join(report["unjudged"]), describe(report)
+
+
+def test_what_cmake_only_reads_or_runs(m):
+    layouts.installer(m)
+    m.write("s.cmake", "message(STATUS hello)\n")
+    assert not errors(m.check("--", "cmake", "-DX=1", "-P", "s.cmake"))
+    m.write("\u00e9.txt", "\n")
+    assert m.run(["tar", "--format=pax", "-cf", "a.tar", "\u00e9.txt"], env={"LC_ALL": "C.UTF-8"}).code == 0
+    m.write("build/deps/FooConfig.cmake", "\n")
+    m.write("CMakeLists.txt", f"{HEAD}project(p NONE)\nfind_package(Foo REQUIRED)\n"
+                              "file(ARCHIVE_EXTRACT INPUT ${CMAKE_SOURCE_DIR}/a.tar DESTINATION ${CMAKE_BINARY_DIR})\n")
+    m.env["LC_ALL"] = "C.UTF-8"
+    assert m.run([*CONFIGURE, f"-DFoo_DIR={m.work}/build/deps"]).code == 0
+    assert not errors(rehearse(m, *CONFIGURE))

@@ -29,7 +29,9 @@ static bool fork_supervisor(cd_real_host *system, cd_arena *arena, const cd_job 
 {
     cd_host *host = &system->table;
     cd_env env = job->env ? cd_env_copy(arena, job->env) : host->environment(host, arena);
-    cd_env_set(arena, &env, CD_LINUX, "LC_ALL", "C");
+    cd_env_set(arena, &env, CD_LINUX, "LC_ALL", job->takes_any_name ? "C.UTF-8" : "C");
+    if (job->takes_any_name)
+        cd_env_set(arena, &env, CD_LINUX, "LANGUAGE", NULL);
 
     int output[2] = {-1, -1};
     int outcome[2] = {-1, -1};

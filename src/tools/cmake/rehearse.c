@@ -26,8 +26,10 @@ static bool is_written_to(const cd_plan *plan, const char *name, const char *val
     if (cd_path_is_within(CD_LINUX, source_folder, plan->build_folder))
         return cd_is_among(name, "CMAKE_CACHEFILE_DIR FETCHCONTENT_BASE_DIR CMAKE_FIND_PACKAGE_REDIRECTS_DIR") ||
                cd_ends_with(name, "_BINARY_DIR") || cd_contains(name, "_OUTPUT_");
-    return !cd_is_file(plan->survey, value) && !cd_ends_with(name, "_PREFIX_PATH") &&
-           !cd_ends_with(name, "_MODULE_PATH") && !cd_ends_with(name, "_ROOT") &&
+    bool holds_package = cd_glob(plan->survey, value, "*onfig.cmake").count && !cd_ends_with(name, "_BINARY_DIR") &&
+                         cd_ends_with(name, "_DIR") && !cd_starts_with(name, "CMAKE_");
+    return !cd_is_file(plan->survey, value) && !holds_package && !cd_ends_with(name, "_INCLUDE_DIR") &&
+           !cd_ends_with(name, "_PREFIX_PATH") && !cd_ends_with(name, "_MODULE_PATH") && !cd_ends_with(name, "_ROOT") &&
            !cd_starts_with(name, "FETCHCONTENT_SOURCE_DIR");
 }
 
@@ -85,6 +87,11 @@ static void ask_generator(cd_plan *plan, const cd_project_reading *reading, cons
     const char *generator = value_in(&entries, "CMAKE_GENERATOR");
     cd_strings argv = CD_STRINGS(reading->arena, value_in(&entries, "CMAKE_MAKE_PROGRAM"));
     cd_strings_add_all(reading->arena, &argv, targets);
+    const char *configuration = cd_item_after(plan->survey->facts->build.cmake_arguments, "--config");
+    if (configuration && cd_equals(generator, "Ninja Multi-Config") && argv.count > targets.count)
+        cd_strings_add_all(
+            reading->arena, &argv,
+            CD_STRINGS(reading->arena, "-f", cd_format(reading->arena, "build-%s.ninja", configuration)));
     if (argv.count > targets.count && cd_contains(generator, "Ninja"))
         cd_ask_ninja(plan, argv, folder);
     else if (argv.count > targets.count && cd_contains(generator, "Unix Makefiles"))
@@ -156,7 +163,7 @@ void cd_rehearse_cmake(cd_plan *plan, const cd_toolchain *picked)
     const cd_cmake_facts *cmake = cd_cmake_in(picked->facts);
     cd_strings arguments = picked->facts->build.cmake_arguments;
     const char *mode = cd_item(arguments, 0);
-    if (!cmake->program || !mode || cd_is_among(mode, CD_CMAKE_IDLE_MODES))
+    if (!cmake->program || !mode || cd_is_among(mode, CD_CMAKE_IDLE_MODES) || cd_strings_has(arguments, "-P"))
         return;
     const cd_project_reading *reading = cd_open_cmake_project(plan->survey);
     if (cd_equals(mode, "--workflow"))

@@ -120,7 +120,7 @@ cd_cmake_call cd_read_cmake_call(const cd_project_reading *reading, cd_strings a
 {
     call_reader in = {.reading = reading, .arguments = arguments, .preset_kind = "configurePresets"};
     const char *mode = cd_item(arguments, 0);
-    if (cd_is_among(mode, CD_CMAKE_IDLE_MODES))
+    if (cd_is_among(mode, CD_CMAKE_IDLE_MODES) || cd_strings_has(arguments, "-P"))
         return in.call;
     if (cd_equals(mode, "--build")) {
         in.preset_kind = "buildPresets";

@@ -1,0 +1,51 @@
+/* Asking Ninja what it would run. CMake and Meson write their builds for it, or for Make. */
+#include "rehearsal/parts.h"
+
+#include <string.h>
+
+/* Ninja would first have the build files written anew, so the commands that it lists are those of an earlier project.
+ */
+static bool is_stale(cd_plan *plan, cd_strings ninja)
+{
+    cd_arena *arena = plan->survey->arena;
+    cd_strings argv = cd_strings_copy(arena, ninja);
+    cd_strings_add_all(arena, &argv,
+                       CD_STRINGS(arena, "-n", "-d", "explain", cd_or(cd_item_after(ninja, "-f"), "build.ninja")));
+    const cd_job *job = cd_run_tool(plan, argv, plan->survey->facts->system.current_folder);
+    return job && cd_contains(job->output, ".ninja older than most recent input");
+}
+
+void cd_ask_ninja(cd_plan *plan, cd_strings argv, const char *folder)
+{
+    cd_arena *arena = plan->survey->arena;
+    cd_strings command = CD_STRINGS(arena, argv.items[0]);
+    cd_strings tool = CD_STRINGS(arena, "-t", "commands");
+    /* What follows -t is the tool's, so only the targets go there. */
+    for (size_t i = 1; i < argv.count; i++) {
+        const char *word = argv.items[i];
+        bool takes_value = word[0] == '-' && word[1] && strchr("Cfjkldw", word[1]);
+        const char *value = takes_value && !word[2] ? cd_item(argv, ++i) : word + (takes_value ? 2 : 0);
+        if (cd_starts_with(word, "-C"))
+            folder = cd_or(cd_path_absolute(arena, CD_LINUX, folder, value), folder);
+        else if (cd_starts_with(word, "-f"))
+            cd_strings_add_all(arena, &command, CD_STRINGS(arena, "-f", value));
+        else if (word[0] != '-')
+            cd_strings_add(arena, &tool, word);
+    }
+    cd_strings_add_all(arena, &command, CD_STRINGS(arena, "-C", folder));
+    if (!cd_equals(folder, plan->scratch) && is_stale(plan, command)) {
+        cd_leave_stale_folder(plan, folder);
+        return;
+    }
+    cd_strings_add_all(arena, &command, tool);
+    const cd_job *job = cd_run_tool(plan, command, plan->survey->facts->system.current_folder);
+    if (job && job->exit_code)
+        cd_record_stop(plan, cd_read_stop(plan, CD_CONFIGURING, job->output), job->output);
+    if (!job || job->exit_code)
+        return;
+    cd_strings lines = cd_lines(arena, job->output);
+    CD_EACH (const char, line, lines)
+        if (!cd_starts_with(line, "ninja: "))
+            cd_plan_line(plan, line, folder);
+    plan->survey->facts->rehearsal.listed = true;
+}
