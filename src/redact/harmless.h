@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_REDACT_HARMLESS_H
 #define CUDADOCTOR_REDACT_HARMLESS_H
 
-#include "redact/table.h"
+#include "redact/span.h"
 
 #define CD_REDACTED "REDACTED"
 
@@ -22,7 +22,7 @@ extern const char *const cd_folder_words[];
 extern const char *const cd_software_words[];
 extern const char *const cd_layout_words[];
 
-typedef cd_span_table cd_known_words;
+typedef cd_table cd_known_words;
 
 const cd_known_words *cd_load_known_words(cd_arena *arena);
 cd_word_class cd_class_of(const cd_known_words *known, cd_span word);

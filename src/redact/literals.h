@@ -2,14 +2,14 @@
 #ifndef CUDADOCTOR_REDACT_LITERALS_H
 #define CUDADOCTOR_REDACT_LITERALS_H
 
-#include "redact/table.h"
+#include "redact/span.h"
 
 /* A shorter text is passed over: it would turn up by chance. */
 enum { CD_SHORTEST_LITERAL = 3 };
 
 typedef struct cd_literals {
-    cd_span_table replacements;
-    cd_span_table lengths; /* of the texts that start with each CD_SHORTEST_LITERAL bytes */
+    cd_table replacements;
+    cd_table lengths; /* of the texts that start with each CD_SHORTEST_LITERAL bytes */
 } cd_literals;
 
 cd_literals cd_no_literals(cd_arena *arena);

@@ -16,7 +16,7 @@ typedef struct private_name {
 struct cd_private_names {
     const cd_known_words *known;
     cd_os os;
-    cd_span_table all;
+    cd_table all;
     CD_LIST(private_name) own;
     cd_placeholders placeholders;
 };

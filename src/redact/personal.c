@@ -43,7 +43,7 @@ void cd_add_personal(cd_arena *arena, cd_personal *personal, const cd_personal *
 
 typedef struct search {
     cd_literals wanted;
-    cd_span_table found;
+    cd_table found;
 } search;
 
 static void look_in(void *context, cJSON *string, const cJSON *parent)

@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_REDACT_PLACEHOLDERS_H
 #define CUDADOCTOR_REDACT_PLACEHOLDERS_H
 
-#include "redact/table.h"
+#include "redact/span.h"
 
 typedef enum {
     CD_USER_NAME,
@@ -15,8 +15,8 @@ typedef enum {
 } cd_name_kind;
 
 typedef struct cd_placeholders {
-    cd_span_table given; /* by the name's exact spelling */
-    cd_span_table taken;
+    cd_table given; /* by the name's exact spelling */
+    cd_table taken;
     int last_numbers[CD_NAME_KIND_COUNT];
 } cd_placeholders;
 

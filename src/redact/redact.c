@@ -12,7 +12,7 @@
 typedef struct redactor {
     cd_literals quotes;
     cd_secrets secrets;
-    cd_span_table recorded_variables;
+    cd_table recorded_variables;
     cd_private_names *names;
     cd_text_origin origin;
 } redactor;

@@ -2,7 +2,7 @@
 #ifndef CUDADOCTOR_REDACT_SPAN_H
 #define CUDADOCTOR_REDACT_SPAN_H
 
-#include "base/base.h"
+#include "base/table.h"
 
 #include <string.h>
 
@@ -12,17 +12,6 @@
 #define CD_ALPHANUMERIC CD_DIGITS CD_CAPITALS CD_SMALL_LETTERS
 /* What joins the words of one name, as in maria.garcia. */
 #define CD_GLUE "._-"
-
-/* Part of a text that ends with a NUL, so what follows the span may be read too. */
-typedef struct cd_span {
-    const char *start;
-    size_t length;
-} cd_span;
-
-static inline cd_span cd_span_of(const char *text)
-{
-    return (cd_span){text, strlen(text)};
-}
 
 static inline cd_span cd_span_between(const char *start, const char *end)
 {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static bool shows_other_variable(const cd_span_table *recorded, const char *line, bool is_output)
+static bool shows_other_variable(const cd_table *recorded, const char *line, bool is_output)
 {
     const char *start = cd_after(line, "#$ ");
     /* Windows keeps each drive's current folder in a variable called "=C:". */
@@ -21,7 +21,7 @@ static bool shows_other_variable(const cd_span_table *recorded, const char *line
            !cd_table_find(recorded, name);
 }
 
-const char *cd_without_other_variables(const cd_span_table *recorded, const char *text)
+const char *cd_without_other_variables(const cd_table *recorded, const char *text)
 {
     if (!strchr(text, '\n')) {
         bool is_quoted_output = cd_starts_with(text, "> ");

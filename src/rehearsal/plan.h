@@ -2,8 +2,8 @@
 #ifndef CUDADOCTOR_REHEARSAL_PLAN_H
 #define CUDADOCTOR_REHEARSAL_PLAN_H
 
+#include "base/table.h"
 #include "core/build_tool.h"
-#include "rehearsal/table.h"
 
 typedef enum {
     CD_IDLE_COMMAND,   /* it makes nothing that a compiler reads: echo, mkdir, rm */

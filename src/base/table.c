@@ -1,4 +1,4 @@
-#include "redact/table.h"
+#include "base/table.h"
 
 enum { FIRST_CAPACITY = 64 /* a power of two */ };
 
@@ -16,7 +16,7 @@ uint32_t cd_span_hash(cd_span span)
     return hash;
 }
 
-static bool are_equal(const cd_span_table *table, cd_span a, cd_span b)
+static bool are_equal(const cd_table *table, cd_span a, cd_span b)
 {
     if (a.length != b.length)
         return false;
@@ -26,7 +26,7 @@ static bool are_equal(const cd_span_table *table, cd_span a, cd_span b)
     return true;
 }
 
-static slot *slot_for(const cd_span_table *table, cd_span key)
+static slot *slot_for(const cd_table *table, cd_span key)
 {
     size_t index = cd_span_hash(key) & (table->capacity - 1);
     while (table->slots[index].value && !are_equal(table, table->slots[index].key, key))
@@ -34,9 +34,9 @@ static slot *slot_for(const cd_span_table *table, cd_span key)
     return &table->slots[index];
 }
 
-void cd_table_reserve(cd_span_table *table, size_t count)
+void cd_table_reserve(cd_table *table, size_t count)
 {
-    const cd_span_table old = *table;
+    const cd_table old = *table;
     while (2 * count > table->capacity)
         table->capacity = table->capacity ? 2 * table->capacity : FIRST_CAPACITY;
     if (table->capacity == old.capacity)
@@ -47,15 +47,28 @@ void cd_table_reserve(cd_span_table *table, size_t count)
             *slot_for(table, old.slots[i].key) = old.slots[i];
 }
 
-void *cd_table_find(const cd_span_table *table, cd_span key)
+void *cd_table_find(const cd_table *table, cd_span key)
 {
     return table->count ? (void *)slot_for(table, key)->value : NULL;
 }
 
-void cd_table_put(cd_span_table *table, cd_span key, const void *value)
+void cd_table_put(cd_table *table, cd_span key, const void *value)
 {
     cd_table_reserve(table, table->count + 1);
     slot *place = slot_for(table, key);
     table->count += !place->value;
     *place = (slot){key, value};
+}
+
+void *cd_table_get(const cd_table *table, const char *key)
+{
+    return key ? cd_table_find(table, cd_span_of(key)) : NULL;
+}
+
+bool cd_table_add(cd_table *table, const char *key, const void *value)
+{
+    if (!key || cd_table_get(table, key))
+        return false;
+    cd_table_put(table, cd_span_of(key), value);
+    return true;
 }
