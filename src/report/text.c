@@ -100,8 +100,9 @@ static void put_findings(page *p, const cd_diagnosis *diagnosis, bool verbose)
 {
     bool needs_gap = false;
     CD_EACH (const cd_finding, finding, diagnosis->findings.all) {
-        bool in_full = verbose || (finding->severity != CD_NOTE && !finding->is_minor && !finding->ignored &&
-                                   finding->caused_by == CD_NO_RULE);
+        bool in_full =
+            verbose || (finding->severity != CD_NOTE && (!finding->is_minor || finding->severity == CD_ERROR) &&
+                        !finding->ignored && finding->caused_by == CD_NO_RULE);
         cd_put(&p->out, needs_gap && in_full ? "\n" : "");
         put_finding(p, finding, &diagnosis->facts->system, in_full);
         cd_put(&p->out, in_full ? "\n" : "");

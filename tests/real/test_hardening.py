@@ -9,7 +9,7 @@ import pytest
 from harness import errors, finding, first_error, layouts, validate
 from harness.layouts import installer
 
-OLD_REPORT = '{"old": "report"}\n'
+OLD_REPORT = '{"schema_version": 1, "tool": {"name": "cudadoctor"}, "facts": {}}\n'
 PROGRAMS = ("nvcc", "gcc", "g++", "g++-12", "cc", "c++", "clang++", "cmake", "ninja", "python", "python3", "ptxas",
             "nvidia-smi", "nvc++", "ld", "as", "cc1plus")
 
