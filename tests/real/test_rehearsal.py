@@ -1,81 +1,20 @@
-"""`check -- COMMAND` against the real CMake, Make, Ninja and Meson. The real build decides each verdict."""
+"""`check -- COMMAND` against the real CMake, Ninja and Meson. The real build decides each verdict."""
 
 import json
 import os
 import signal
 
 import pytest
-from harness import errors, finding, first_error, ids, layouts, program_under_test, toolchain, validate, wait_until
+from harness import errors, finding, first_error, ids, layouts, program_under_test, toolchain, wait_until
 from harness.reports import describe
-
-KERNEL = "__global__ void kernel() {}\nint main() { kernel<<<1, 1>>>(); }\n"
-HEAD = "cmake_minimum_required(VERSION 3.20)\n"
-PLAIN = f"{HEAD}project(p CUDA)\nadd_executable(k k.cu)\n"
-OPTIONAL = f'{HEAD}project(p CXX)\noption(USE_CUDA "" OFF)\n'
-CONFIGURE = ["cmake", "-B", "build"]
-NINJA = [*CONFIGURE, "-G", "Ninja"]
-BUILD = ["cmake", "--build", "build"]
-CUBLAS = "find_package(CUDAToolkit REQUIRED)\ntarget_link_libraries(k CUDA::cublas)\n"
+from rehearsing import (BUILD, CONFIGURE, CUBLAS, HEAD, KERNEL, NINJA, OPTIONAL, PLAIN, agree, builds, cure, rehearse,
+                        row, without_cublas)
 
 
 @pytest.fixture
 def m(machine):
     machine.write("k.cu", KERNEL)
     return machine
-
-
-def without_cublas(m, **options):
-    root = layouts.installer(m, **options)
-    m.admin("sh", "-c", 'rm "$0"/include/cublas* "$0"/lib64/libcublas* "$0"/lib64/stubs/libcublas*', root)
-    return root
-
-
-def files_in(folder):
-    return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob("*")}
-
-
-def rehearse(m, *command):
-    """The report. The user's folders must be as they were, and the report alone must give the same findings."""
-    before = files_in(m.work)
-    report = m.check("--no-redact", "--", *command)
-    assert files_in(m.work) == before and not os.listdir(m.tmp)
-    validate(report)
-    saved = m.folder / "report.json"
-    saved.write_text(json.dumps(report))
-    again = m.doctor("check", "--json", "--no-redact", "--from", saved, cwd="/").json()
-    assert (again["findings"], again["unjudged"]) == (report["findings"], report["unjudged"])
-    return report
-
-
-def builds(m, *commands):
-    return all(m.run(command).code == 0 for command in commands)
-
-
-def agree(m, error, command, *then):
-    """The rehearsal names this error or none, and the real build then fails or works."""
-    report = rehearse(m, *command)
-    assert first_error(report) == error, describe(report)
-    assert builds(m, command, *then) == (error is None)
-    m.remove("build", "k", "k.o")
-    return report
-
-
-def cure(m, error, command, *then):
-    """Gives the script of `env`, after which the real build works."""
-    result = m.doctor("env", "--shell", "bash", "--", *command)
-    assert result.code == 0 and f"repaired[{error}]" in result.stderr, str(result)
-    m.remove("build")
-    for step in (command, *then):
-        built = m.run(["/bin/bash", "-c", f'{result.stdout}\nexec "$@"', "bash", *step])
-        assert built.code == 0, f"{result}\n{built}"
-    return result.stdout
-
-
-def row(report, subject):
-    return next(found for found in report["overview"] if found["subject"] == subject)
-
-
-# CMake
 
 
 def test_library_under_the_option_that_turns_cuda_on(m):
@@ -261,122 +200,6 @@ def test_module_that_is_not_loaded(m):
     assert finding(m.check("--quick"), "nvcc-not-found")["fix"]["commands"] == ["module load cuda/12.4"]
 
 
-# Make
-
-
-def makefile(m, *recipe, before=""):
-    m.write("Makefile", f"{before}\nk: k.cu\n" + "".join(f"\t{line}\n" for line in recipe))
-
-
-def test_make_with_its_own_path_to_nvcc(m):
-    root = layouts.installer(m, on_path=False)
-    makefile(m, f"{root}/bin/nvcc -keep -MD k.cu -o k")
-    report = agree(m, None, ["make"])
-    assert report["summary"].startswith("This Make command works") and not report["unjudged"]
-    makefile(m, "nvcc -c k.cu", before=f"export PATH := {root}/bin:$(PATH)")
-    agree(m, None, ["make"])
-    makefile(m, "nvcc -c k.cu")
-    agree(m, "nvcc-not-on-path", ["make"])
-
-
-def test_make_in_a_folder_below_with_a_dropped_architecture(m):
-    layouts.installer(m, "13.2")
-    m.write("src/Makefile", "k.o:\n\tcd .. && nvcc -arch=sm_$(SM) \\\n -c k.cu 2>&1\n")
-    makefile(m, "@echo nvcc is next", "$(MAKE) -C src")
-    agree(m, "arch-unsupported", ["make", "-j2", "SM=61"])
-
-
-def test_fix_wins_against_the_makefiles_ccbin(m):
-    layouts.installer(m)
-    layouts.gcc(m, 14, default=True)
-    m.env["NVCC_APPEND_FLAGS"] = "-DMINE"
-    makefile(m, "nvcc -ccbin $(CXX) -c k.cu -o k")
-    assert "NVCC_APPEND_FLAGS='-DMINE -ccbin /usr/bin/g++-12'" in cure(m, "host-compiler-unsupported", ["make"])
-
-
-def test_fix_keeps_the_mpi_wrapper(m):
-    layouts.installer(m)
-    layouts.gcc(m, 14, default=True)
-    m.write("k.cu", "#include <mpi.h>\n")
-    makefile(m, "nvcc -ccbin mpicxx.mpich -ptx k.cu -o k")
-    script = cure(m, "host-compiler-unsupported", ["make"])
-    assert "MPICH_CXX" in script and "-ccbin" not in script
-
-
-def test_run_says_repaired_only_when_the_rehearsal_passes(m):
-    layouts.installer(m, on_path=False)
-    makefile(m, "nvcc -arch=sm_120 -c k.cu")
-    result = m.doctor("run", "--", "make")
-    assert result.code == 125 and "repaired" not in result.stderr, str(result)
-    assert "changed[nvcc-not-on-path]" in result.stderr and "error[arch-unsupported]" in result.stderr
-
-
-@pytest.mark.parametrize("lines, error", [
-    ("#include <curand.h>", "library-missing"),
-    ('#include "inner.h"', "library-missing"),
-    ("#if __CUDACC_VER_MAJOR__ < 13\n#error This needs CUDA 13.0\n#endif", "toolkit-too-old"),
-    ("#ifndef WIDTH\n#error Define WIDTH\n#endif", "trial-failed"),
-    ("#ifdef WITH_RANDOM\n#include <curand.h>\n#endif", None),
-], ids=["curand", "through_a_header", "release", "own_error", "not_included"])
-def test_headers_of_the_real_source(m, lines, error):
-    layouts.installer(m)
-    m.write("inner.h", "#include <no_such_library.h>\n")
-    m.write("k.cu", f"{lines}\n{KERNEL}")
-    makefile(m, "nvcc -ptx k.cu -o k", before="$(info Found nvcc - good)")
-    agree(m, error, ["make"])
-
-
-@pytest.mark.parametrize("release, error", [("12.0", "toolkit-version-skew"), ("12.6", None)])
-def test_library_header_from_outside_the_toolkit(m, release, error):
-    layouts.installer(m, release)
-    m.write("/usr/local/include/cublas_v2.h", "#include <cuda_runtime.h>\ncudaGraphEdgeData since_cuda_12_3;\n")
-    m.write("k.cu", "#include <cublas_v2.h>\n")
-    makefile(m, "nvcc -ptx k.cu -o k")
-    agree(m, error, ["make"])
-
-
-def test_link_as_the_makefile_links(m):
-    root = layouts.installer(m)
-    makefile(m, "nvcc -c k.cu", "g++ k.o -o k $(LIBS)")
-    assert m.run(["nvcc", "-c", "k.cu"]).code == 0
-    for libraries, error in (("-lcudart", "cudart-missing"), (f"-L{root}/lib64 -lcudart", None)):
-        report = rehearse(m, "make", f"LIBS={libraries}")
-        assert first_error(report) == error, describe(report)
-        assert builds(m, ["g++", "k.o", "-o", "linked", *libraries.split()]) == (error is None)
-
-
-def test_relocatable_code_in_a_library_of_the_builds_own(m):
-    layouts.installer(m)
-    m.write("own.c", "int own;\n")
-    makefile(m, "nvcc -dc k.cu", "gcc -c own.c", "ar rc libown.a own.o", "nvcc k.o -L. -lown -o k")
-    assert not agree(m, None, ["make"])["unjudged"]
-
-
-def test_what_only_a_shell_can_work_out_is_left_unjudged(m):
-    layouts.installer(m)
-    makefile(m, "nvcc `touch started` -c k.cu")
-    report = rehearse(m, "make")
-    assert "through a script or a shell" in report["unjudged"][0] and "as far as it was judged" in report["summary"]
-
-
-def test_makefile_that_stops(m):
-    layouts.installer(m)
-    makefile(m, "nvcc -c k.cu", before="$(error set MODEL first)")
-    assert "set MODEL first" in finding(agree(m, "configure-failed", ["make"]), "configure-failed")["evidence"][0]
-
-
-def test_nothing_runs_without_a_typed_command_or_with_quick(m):
-    layouts.installer(m)
-    makefile(m, "nvcc -c k.cu", before="X := $(shell touch started)")
-    m.write("setup.py", "")
-    for options in ((), ("--", "make")):
-        text = m.doctor("check", "--quick", *options).stdout
-        assert text.endswith("To rehearse the real build: cudadoctor check -- make\n")
-        assert "as far as it was judged" in text and "does not need" not in text
-        assert ("The setup.py in this folder was not read" in text) == (not options)
-    assert not m.exists("started")
-
-
 def test_configure_step_that_hangs_can_be_timed_out_or_interrupted(m):
     layouts.installer(m)
     m.write("CMakeLists.txt", f"{HEAD}project(p NONE)\nexecute_process(COMMAND sleep 4321)\n")
@@ -391,9 +214,6 @@ def test_configure_step_that_hangs_can_be_timed_out_or_interrupted(m):
     child.send_signal(signal.SIGINT)
     child.wait(30)
     wait_until(lambda: not sleeps() and not os.listdir(m.tmp), m.processes)
-
-
-# Meson, and nvcc itself
 
 
 def test_meson(m):
@@ -412,35 +232,6 @@ def test_typed_nvcc_keeps_all_its_options(m, flag, fails):
     layouts.installer(m)
     assert bool(errors(rehearse(m, "nvcc", "-Xcompiler", flag))) == fails
     assert builds(m, ["nvcc", "-Xcompiler", flag, "-E", "k.cu", "-o", "k"]) != fails
-
-
-def test_make_changes_no_file_through_a_line_that_calls_make(m):
-    layouts.installer(m)
-    m.write("lib/Makefile", "all:\n\tnvcc -arch=sm_20 -c ../k.cu\n")
-    for line in ("$(MAKE) -C lib && touch stamp", "cd build; rm -f *.cu; $(MAKE)", "cd build; $(MAKE)",
-                 "$(MAKE) -C lib > log", "test -n \"`rm k.cu`\" || \\\n\t$(MAKE) -C lib"):
-        makefile(m, "mkdir -p build", line)
-        report = rehearse(m, "make", "--quiet", "--no-builtin-rules")
-        assert "was not followed" in " ".join(report["unjudged"]) and not errors(report), line
-    m.write("Makefile", "clean:\n\trm k.cu\n")
-    assert not errors(rehearse(m, "make", "--", "clean"))
-
-
-def test_make_is_followed_through_a_loop_that_prints_no_folders(m):
-    layouts.installer(m)
-    m.write("third/pre.h", "\n")
-    m.write("src/Makefile", "all:\n\t$(info Compiling with nvcc k.cu)\n\techo '#define V 1' > version.h\n"
-                            "\tnvcc -include ../third/pre.h -I. -c $(shell echo ../k.cu)\n")
-    m.write("k.cu", '#include "version.h"\n' + KERNEL)
-    makefile(m, "for d in src; do \\\n\t$(MAKE) -C $$d || exit 1; done", before="MAKEFLAGS += --no-print-directory")
-    assert agree(m, None, ["make"])["facts"]["rehearsal"]["commands"]
-
-
-def test_an_output_in_the_same_word_is_not_overwritten(m):
-    root = layouts.installer(m)
-    m.write("k", "the user's program")
-    makefile(m, "nvcc -c k.cu", f"g++ -ok k.o -L{root}/lib64 -lcudart")
-    assert not errors(rehearse(m, "make", "-B"))
 
 
 @pytest.mark.parametrize("configure", [CONFIGURE, NINJA])
