@@ -19,12 +19,16 @@ const cd_toolchain *cd_with_clang(const cd_toolchain *picked, const char *progra
 cd_strings cd_clang_archs(const cd_toolchain *picked);
 /* NULL if Clang was not asked about this build. */
 const cd_clang_attempt *cd_clang_attempt_of(const cd_toolchain *picked);
+/* A build tool's arguments count too, because a project may have set them. */
+bool cd_clang_arguments_are_from_file(const cd_toolchain *picked);
 /* Whether the build tool searches for a toolkit, and stops because it finds none. */
 bool cd_clang_is_given_no_toolkit(const cd_toolchain *picked);
 /* The other installed Clangs, newest first. */
 cd_strings cd_other_clangs(const cd_toolchain *picked);
 
 void cd_look_at_clang(cd_survey *survey, const cd_toolchain *picked);
+/* Why this build gives Clang nothing that it could be asked about; NULL if it does. */
+const char *cd_why_not_ask_clang(const cd_toolchain *picked);
 /* Whether the user, or else discovery, vouches for both this Clang and its toolkit. */
 bool cd_trusts_clang(const cd_survey *survey, const cd_toolchain *picked);
 const char *cd_clang_obstacle(cd_survey *survey, const cd_toolchain *picked);

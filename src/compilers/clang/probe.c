@@ -54,9 +54,7 @@ static void read_outcome(cd_survey *survey, const cd_job *job, void *subject)
 static void ask(cd_survey *survey, const cd_toolchain *picked)
 {
     cd_arena *arena = survey->arena;
-    if (cd_clang_attempt_of(picked) || !survey->scratch ||
-        cd_kind_at(survey->facts, picked->cuda_choice.path) != CD_KIND_PROGRAM || !cd_compiles_cuda(&picked->options) ||
-        cd_clang_is_given_no_toolkit(picked) || picked->options.options_files.count)
+    if (cd_clang_attempt_of(picked) || !survey->scratch || cd_why_not_ask_clang(picked))
         return;
     cd_clang_facts *clang = cd_add_section(arena, survey->facts, &cd_clang_section);
     cd_clang_attempt *attempt = CD_ADD(arena, &clang->attempts);

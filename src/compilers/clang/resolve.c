@@ -47,6 +47,11 @@ const cd_clang_attempt *cd_clang_attempt_of(const cd_toolchain *picked)
     return NULL;
 }
 
+bool cd_clang_arguments_are_from_file(const cd_toolchain *picked)
+{
+    return picked->invocation.arguments_from_file || !cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED);
+}
+
 bool cd_clang_is_given_no_toolkit(const cd_toolchain *picked)
 {
     return picked->invocation.toolkit.source && !picked->invocation.toolkit.path;
@@ -122,8 +127,8 @@ static void resolve_pair(cd_toolchain *picked)
 
 void cd_resolve_clang(cd_toolchain *picked)
 {
-    bool from_file = picked->invocation.arguments_from_file || !cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED);
-    cd_parse_clang_arguments(picked, picked->invocation.arguments, from_file, &picked->arguments);
+    cd_parse_clang_arguments(picked, picked->invocation.arguments, cd_clang_arguments_are_from_file(picked),
+                             &picked->arguments);
     picked->options = picked->arguments;
     picked->options.device_runtime = "none";
     picked->options.runtime = is_typed(picked) ? "none" : NULL;

@@ -63,10 +63,8 @@ cd_strings cd_clang_trial_command(const cd_toolchain *picked)
 static bool trusts_toolkit(const cd_survey *survey, const cd_toolchain *picked)
 {
     const cd_invocation *invocation = &picked->invocation;
-    bool from_file = invocation->toolkit.path
-                         ? invocation->toolkit.from_file
-                         : picked->options.toolkit &&
-                               (invocation->arguments_from_file || !cd_tool_has(picked, CD_PASSES_COMMAND_AS_TYPED));
+    bool from_file = invocation->toolkit.path ? invocation->toolkit.from_file
+                                              : picked->options.toolkit && cd_clang_arguments_are_from_file(picked);
     const char *nvcc =
         cd_below(picked, picked->options.toolkit, cd_program_file(picked->arena, picked->os, "bin/nvcc"));
     return !from_file || cd_is_allowed(survey, nvcc) || cd_equals(picked->options.toolkit, "/usr/lib/cuda");
@@ -77,17 +75,23 @@ bool cd_trusts_clang(const cd_survey *survey, const cd_toolchain *picked)
     return cd_is_allowed(survey, picked->cuda_choice.path) && trusts_toolkit(survey, picked);
 }
 
-const char *cd_clang_obstacle(cd_survey *survey, const cd_toolchain *picked)
+const char *cd_why_not_ask_clang(const cd_toolchain *picked)
 {
-    const char *clang = picked->cuda_choice.path;
-    if (cd_kind_at(picked->facts, clang) != CD_KIND_PROGRAM)
+    if (cd_kind_at(picked->facts, picked->cuda_choice.path) != CD_KIND_PROGRAM)
         return "there is no Clang to run";
     if (!cd_compiles_cuda(&picked->options))
         return "the command compiles no CUDA source";
     if (cd_clang_is_given_no_toolkit(picked))
         return "there is no toolkit to give to Clang";
-    if (picked->options.options_files.count)
-        return "the command's response file is not read";
+    return picked->options.options_files.count ? "the command's response file is not read" : NULL;
+}
+
+const char *cd_clang_obstacle(cd_survey *survey, const cd_toolchain *picked)
+{
+    const char *clang = picked->cuda_choice.path;
+    const char *reason = cd_why_not_ask_clang(picked);
+    if (reason)
+        return reason;
     if (cd_strings_has(picked->options.safe, "-nocudainc") || cd_strings_has(picked->options.safe, "-nogpuinc"))
         return "the command does without CUDA's headers, which the trial needs";
     if (!cd_is_allowed(survey, clang))
